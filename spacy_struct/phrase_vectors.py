@@ -1,0 +1,46 @@
+"""Phrase vectors on demand: a Doc names the model that parsed it, and that model is looked up."""
+
+from collections.abc import Sequence
+from typing import Protocol
+from weakref import WeakSet
+
+import numpy as np
+from spacy.tokens import Span
+
+from . import constituents, storage
+from .errors import StructError
+
+
+class PhraseEncoder(Protocol):
+    @property
+    def fingerprint(self) -> str | None: ...
+
+    def encode_phrases(self, phrases: Sequence[tuple[Span, Span]]) -> np.ndarray: ...
+
+    def mean_word_vectors(self, spans: Sequence[Span]) -> np.ndarray: ...
+
+
+LOADED: "WeakSet[PhraseEncoder]" = WeakSet()
+
+
+def find_encoder(span: Span) -> tuple[PhraseEncoder, Span]:
+    """The loaded component that parsed this span, and the span's sentence."""
+    record = next(storage.read(span.doc, constituents.KIND, covering=span), None)
+    if record is None or record.data["model"] is None:
+        raise StructError(
+            f"{span.text!r} has no phrase vector: it must lie within one sentence that "
+            "diora_constituency has parsed."
+        )
+    for encoder in list(LOADED):
+        if encoder.fingerprint == record.data["model"]:
+            return encoder, record.span
+    raise StructError(
+        "Phrase vectors are computed on demand, and the diora_constituency model that parsed this "
+        f"Doc (fingerprint {record.data['model']}) is not loaded. Load that pipeline with "
+        "spacy.load() and keep a reference to it, or parse the Doc again."
+    )
+
+
+def get_phrase_vector(span: Span) -> np.ndarray:
+    encoder, sentence = find_encoder(span)
+    return encoder.encode_phrases([(span, sentence)])[0]

@@ -1,0 +1,22 @@
+import pytest
+import spacy
+import torch
+from hypothesis import settings
+from thinc.api import fix_random_seed
+
+import spacy_struct
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+torch.set_num_threads(1)  # the models here are tiny, and threads only slow them down
+spacy_struct.register_extensions()
+
+
+@pytest.fixture(autouse=True)
+def seed():
+    fix_random_seed(0)
+
+
+@pytest.fixture(scope="session")
+def en():
+    return spacy.blank("en")
