@@ -1,0 +1,1 @@
+"""What all components share: the Thinc-torch bridge, saving, precision and batching."""

@@ -1,0 +1,60 @@
+"""The facts of the Tibetan script that more than one component needs."""
+
+import itertools
+import re
+
+from spacy.tokens import Doc
+
+TSHEGS = "་༌"
+SHAD = "།"
+SHADS = "།༎༏༐༑༒༔༈"
+LETTERS = "\u0f00\u0f18\u0f19\u0f35\u0f37\u0f39\u0f3e-\u0f7e\u0f80-\u0f84\u0f86-\u0fbc\u0fc6"
+"""As a character class: consonants, vowels and the signs that combine with them."""
+SYLLABLE_DOC = ("._.", "spacy_struct.syllables", None, None)
+"""The `user_data` key that marks a Doc whose tokens are syllables, not yet words."""
+
+_LETTER = re.compile(f"[{LETTERS}]")
+_CLAUSE = re.compile(f"[{LETTERS}][{TSHEGS}]?[{SHADS}]|[{SHADS}][{LETTERS}]")
+_INNER_TSHEG = re.compile(f"[{TSHEGS}][{LETTERS}]")
+_FOLDS = str.maketrans(
+    {"\u0f80": "\u0f72", "\u0f35": None, "\u0f37": None, **dict.fromkeys(SHADS, SHAD)}
+)
+
+
+def has_tibetan(text: str) -> bool:
+    return _LETTER.search(text) is not None
+
+
+def fold_tibetan(text: str) -> str:
+    """Drop the closing tsheg and emphasis marks, and fold the reversed i and the kinds of shad."""
+    return text.translate(_FOLDS).rstrip(TSHEGS) or text
+
+
+def has_tibetan_words(doc: Doc) -> bool:
+    """Whether someone has already split the Doc's Tibetan into words.
+
+    Tags, a Doc made from a list of words, or two words with no space between them all say so,
+    unless many tokens still hold a shad among their letters.
+    """
+    if SYLLABLE_DOC in doc.user_data:
+        return False
+    tokens = [token for token in doc if has_tibetan(token.text)]
+    touching = any(a.idx + len(a) == b.idx for a, b in itertools.pairwise(tokens))
+    claimed = touching or doc.has_unknown_spaces or doc.has_annotation("POS")
+    return claimed and not _holds_clauses([token.text for token in tokens])
+
+
+def needs_segmenting(doc: Doc) -> bool:
+    """Whether the Doc's tokens are plainly Tibetan syllables or clauses."""
+    if SYLLABLE_DOC in doc.user_data:
+        return has_tibetan(doc.text)
+    if doc.has_annotation("POS"):
+        return False
+    texts = [token.text for token in doc if has_tibetan(token.text)]
+    # Words average 1.4 syllables, far below the 2.2 that this asks for.
+    long_tokens = sum(len(_INNER_TSHEG.findall(text)) for text in texts) > 1.2 * len(texts)
+    return (long_tokens or _holds_clauses(texts)) and not has_tibetan_words(doc)
+
+
+def _holds_clauses(texts: list[str]) -> bool:
+    return sum(_CLAUSE.search(text) is not None for text in texts) > 0.2 * len(texts)
