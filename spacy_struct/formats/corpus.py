@@ -1,0 +1,84 @@
+"""Corpus readers for training configs. Unlike spaCy's, they can give a model its gold inputs."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Literal, get_args
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..errors import StructError, warn
+from ..runtime.sentences import has_sentences, sentence_bounds, sentence_starts, set_sentences
+from ..runtime.settings import Count, Size, checked
+from ..runtime.tokens import copy_spans
+from . import ReadOptions, read
+
+Layer = Literal["words", "sentences", "tags", "morphology", "parse", "mentions"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+Reader = Callable[[Language], Iterable[Example]]
+Paths = str | Path | list[str] | None
+_ATTRIBUTES = {"tags": ["POS", "TAG"], "morphology": ["MORPH"], "parse": ["HEAD", "DEP"]}
+
+
+def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
+    """An Example whose input Doc has the `given` layers of the gold one, and nothing else."""
+    if "words" in given:
+        words, spaces = [token.text for token in gold], [bool(t.whitespace_) for t in gold]
+        doc = Doc(nlp.vocab, words=words, spaces=spaces)
+    elif set(given) - {"mentions"}:
+        raise StructError(f"The gold layers {sorted(given)} can be given only with 'words'.")
+    else:
+        doc = nlp.make_doc(gold.text)
+    if "sentences" in given and has_sentences(gold):
+        set_sentences(doc, sentence_starts(gold))
+    for layer, names in _ATTRIBUTES.items():
+        if layer in given and any(gold.has_annotation(name) for name in names if name != "HEAD"):
+            doc.from_array(names, gold.to_array(names))  # type: ignore[arg-type]
+    if "mentions" in given:
+        copy_spans(gold, doc)
+    return Example(doc, gold)
+
+
+def _docs(nlp: Language, path: Paths, encoding: str | None = None) -> Iterator[Doc]:
+    if not path:
+        raise StructError(
+            "A corpus has no path. Give one, as in --paths.train FILE --paths.dev FILE."
+        )
+    paths = path if isinstance(path, list) else [path]
+    return (doc for doc in read(paths, ReadOptions(nlp, encoding)) if len(doc))
+
+
+@checked
+def create_corpus_v1(path: Paths, given: list[Layer], limit: Count = 0) -> Reader:
+    """Annotated files or folders in any format. Docs are never split, so they keep everything."""
+
+    @functools.lru_cache(maxsize=1)  # spaCy reads the dev corpus again for every evaluation
+    def gold_docs(nlp: Language) -> list[Doc]:
+        return list(islice(_docs(nlp, path), limit or None))
+
+    return lambda nlp: (make_example(nlp, gold, given) for gold in gold_docs(nlp))
+
+
+@checked
+def create_raw_sentences_v1(
+    path: Paths, min_length: Size = 3, max_length: Size = 20, encoding: str | None = None
+) -> Reader:
+    """Each distinct sentence of the files, as bare words: any annotation is left behind."""
+
+    def examples(nlp: Language) -> Iterator[Example]:
+        seen = set()
+        for source in _docs(nlp, path, encoding):
+            for start, end in sentence_bounds(source):
+                words = tuple(token.text for token in source[start:end] if not token.is_space)
+                if min_length <= len(words) <= max_length and words not in seen:
+                    seen.add(words)
+                    starts: list = [i == 0 for i in range(len(words))]
+                    doc = Doc(nlp.vocab, words=list(words), sent_starts=starts)
+                    yield Example(doc, doc)
+        if not seen:
+            warn(f"{path} has no sentence of {min_length} to {max_length} words.")
+
+    return examples

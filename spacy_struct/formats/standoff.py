@@ -1,0 +1,53 @@
+"""Building Docs from a text and character offsets into it."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..relation import MENTIONS_KEY
+from ..runtime.tokens import doc_from_bounds, span_at
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    label: str
+    kb_id: str = ""
+
+
+def trim(text: str, start: int, end: int) -> tuple[int, int]:
+    """The offsets without white space at either end."""
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def offset_problem(text: str, start: int, end: int, expected: str) -> str | None:
+    """Why these offsets don't select the expected text, if they don't."""
+    found = text[start:end]
+    if not 0 <= start < end <= len(text) or not found.strip():
+        return f"the offsets {start}-{end} select no words in a text of {len(text)} characters"
+    if re.sub(r"\s", "", found) != re.sub(r"\s", "", expected):
+        return f"the offsets {start}-{end} select {found!r}, not {expected!r}"
+    return None
+
+
+def doc_with_mentions(
+    nlp: Language, text: str, mentions: Iterable[Mention]
+) -> tuple[Doc, list[Span]]:
+    """Tokenise the text, splitting tokens so that each mention keeps its exact offsets."""
+    mentions = [Mention(*trim(text, m.start, m.end), m.label, m.kb_id) for m in mentions]
+    cuts = {offset for mention in mentions for offset in mention[:2]}
+    bounds: list[tuple[int, int]] = []
+    for token in nlp.make_doc(text):
+        start, end = token.idx, token.idx + len(token)
+        edges = [start, *(i for i in range(start + 1, end) if i in cuts), end]
+        if not token.is_space:
+            bounds += itertools.pairwise(edges)
+    doc = doc_from_bounds(nlp.vocab, text, bounds)
+    spans = [span_at(doc, *mention) for mention in mentions]
+    doc.spans[MENTIONS_KEY] = spans
+    return doc, spans
