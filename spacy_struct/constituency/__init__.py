@@ -1,0 +1,1 @@
+"""Constituency trees and phrase vectors, learned from raw text with DIORA."""
