@@ -1,0 +1,1 @@
+"""Document-level relations with a dual-tier heterogeneous graph (DHG)."""

@@ -1,0 +1,102 @@
+"""From Docs and their entities to DHG's input arrays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..relation import Entity
+from ..runtime.lexicon import Lexicon, normal_form
+from ..runtime.sentences import sentence_starts, starts_on_words, word_indices
+from .encoder import Documents
+from .entities import places_of
+from .graph import Layout
+
+AllowedTypes = Mapping[str, Sequence[Sequence[str]]]
+"""For each label, its [head type, tail type] pairs."""
+ANY_TYPE = "*"
+
+
+def _describe(text: str) -> list[str]:
+    return [normal_form(text)]
+
+
+class DocumentReader:
+    """Entity types match without regard to case."""
+
+    def __init__(self, cfg: dict[str, Any]) -> None:
+        self.forms = Lexicon(cfg.get("forms", ()), _describe, 1)
+        self.types = {name: row for row, name in enumerate(cfg.get("types", ()), start=1)}
+        self.labels = cfg["labels"]
+
+    def read(
+        self, docs: Sequence[Doc], entities: Sequence[list[Entity]], allowed_types: AllowedTypes
+    ) -> Documents:
+        layouts, keys, pairs, allowed = [], [], [], []
+        n_words = n_sentences = n_entities = 0
+        for number, (doc, own) in enumerate(zip(docs, entities, strict=True)):
+            words = word_indices(doc)
+            layout = _layout(doc, words, own)
+            shifts = (n_sentences, n_words, number, n_words, n_words, n_entities, number)
+            layouts.append([array + shift for array, shift in zip(layout, shifts, strict=True)])
+            keys.append(doc.to_array("ORTH")[words])
+            own_pairs, own_allowed = self._candidates(own, allowed_types)
+            pairs.append(own_pairs + n_entities)
+            allowed.append(own_allowed)
+            n_words += len(words)
+            n_sentences += len(layout.sentence_doc)
+            n_entities += len(own)
+        forms, index = self.forms.encode(np.concatenate(keys), docs[0].vocab.strings)
+        mentions = [mention for own in entities for entity in own for mention in entity.mentions]
+        return Documents(
+            Layout(*map(np.concatenate, zip(*layouts, strict=True))),
+            forms[index, 0],
+            _integers([self.types.get(mention.label_.casefold(), 0) for mention in mentions]),
+            _integers([number for own in entities for number in _entity_numbers(own)]),
+            np.concatenate(pairs),
+            np.concatenate(allowed),
+        )
+
+    def _candidates(
+        self, entities: list[Entity], allowed_types: AllowedTypes
+    ) -> tuple[np.ndarray, np.ndarray]:
+        names, kinds = np.unique([e.label.casefold() for e in entities], return_inverse=True)
+        table = np.zeros((len(names), len(names), len(self.labels)), dtype=bool)
+        rows: dict[str, Any] = {name: row for row, name in enumerate(names.tolist())}
+        rows[ANY_TYPE] = slice(None)
+        for number, label in enumerate(self.labels):
+            for head, tail in allowed_types[label]:
+                if head.casefold() in rows and tail.casefold() in rows:
+                    table[rows[head.casefold()], rows[tail.casefold()], number] = True
+        possible = np.asarray(table.any(axis=2))[kinds[:, None], kinds]
+        np.fill_diagonal(possible, False)
+        pairs = np.argwhere(possible)
+        return pairs, table[kinds[pairs[:, 0]], kinds[pairs[:, 1]]]
+
+
+def _integers(values: list[int]) -> np.ndarray:
+    return np.array(values, dtype=np.int64)
+
+
+def _layout(doc: Doc, words: np.ndarray, entities: list[Entity]) -> Layout:
+    starts = starts_on_words(sentence_starts(doc), words)
+    heads = words + doc.to_array("HEAD").astype(np.int64)[words]
+    heads = np.where(np.isin(heads, words), np.searchsorted(words, heads), np.arange(len(words)))
+    mentions = [(m.start, m.end, i) for i, entity in enumerate(entities) for m in entity.mentions]
+    first, last, owners = np.array(mentions, dtype=np.int64).reshape(-1, 3).T
+    return Layout(
+        word_sentence=np.cumsum(starts) - 1,
+        word_head=heads,
+        sentence_doc=np.zeros(starts.sum(), dtype=np.int64),
+        mention_start=np.searchsorted(words, first),
+        mention_end=np.searchsorted(words, last),
+        mention_entity=owners,
+        entity_doc=np.zeros(len(entities), dtype=np.int64),
+    )
+
+
+def _entity_numbers(entities: list[Entity]) -> list[int]:
+    """Entities with the same offsets share a number, so that their order tells nothing."""
+    numbers: dict[tuple, int] = {}
+    return [numbers.setdefault(places_of(entity), len(numbers)) for entity in entities]
