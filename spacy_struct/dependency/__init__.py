@@ -1,0 +1,1 @@
+"""Arc-eager dependency parsing with a BiLSTM and attention over the parser state."""
