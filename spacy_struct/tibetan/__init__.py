@@ -1,0 +1,1 @@
+"""The Tibetan script, word segmentation and the completion of partial trees."""
