@@ -1,0 +1,447 @@
+title: "spacy-struct"
+description: >-
+  Train, score and package constituency, relation and dependency models. See docs/training.md.
+  To set a variable, name the folder too: `spacy project run dhg . --vars.data DIR`.
+
+vars:
+  data: "assets"  # where the corpora are
+  split: "dev"  # what the evaluate steps score: dev or test
+  gpu: -1
+  overrides: ""  # more options for `spacy train`
+  version: "0.1.0"  # of the packages that are built
+  # For the custom workflow:
+  config: "configs/arc_eager.cfg"
+  train: "examples/tibetan.conllu"
+  dev: "examples/tibetan.conllu"
+
+directories: [corpus, training, metrics, packages]
+
+workflows:
+  diora: [convert-diora, train-diora, evaluate-diora, package-diora]
+  dhg: [convert-dhg, train-dhg, evaluate-dhg, package-dhg]
+  uyghur: [convert-uyghur, train-uyghur, evaluate-uyghur, package-uyghur]
+  ewt: [convert-ewt, train-ewt, evaluate-ewt, package-ewt]
+  tibetan:
+    - convert-tibetan
+    - train-tibetan-segmenter
+    - train-tibetan-teachers
+    - label-tibetan
+    - train-tibetan
+    - evaluate-tibetan
+    - package-tibetan
+  tibetan-partial: [convert-tibetan, train-tibetan-partial, evaluate-tibetan-partial]
+  attention: [convert-tibetan, compare-attention]
+  custom: [train-custom, evaluate-custom, package-custom]
+
+commands:
+  - name: convert-diora
+    help: "Gather raw English text, and GUM's trees for scoring"
+    script:
+      - python -m spacy_struct assets wiki-split onestop ewt gum --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/wiki-split/*.tsv" "${vars.data}/UD_English-EWT/en_ewt-ud-train.conllu"
+        "${vars.data}/OneStopEnglishCorpus/*/Adv-Txt" "${vars.data}/OneStopEnglishCorpus/*/Ele-Txt"
+        -o corpus/diora/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/gum/const/GUM_academic_*"
+        "${vars.data}/gum/const/GUM_bio_*"
+        "${vars.data}/gum/const/GUM_interview_*" -o corpus/diora/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/gum/const/GUM_court_*"
+        "${vars.data}/gum/const/GUM_news_*"
+        "${vars.data}/gum/const/GUM_voyage_*" -o corpus/diora/test.spacy
+
+  - name: train-diora
+    help: "Train DIORA on the words alone"
+    script:
+      - >-
+        python -m spacy train configs/diora.cfg -o training/diora --gpu-id ${vars.gpu}
+        --paths.train corpus/diora/train.spacy --paths.dev corpus/diora/dev.spacy ${vars.overrides}
+    deps: [configs/diora.cfg, corpus/diora/train.spacy, corpus/diora/dev.spacy]
+    outputs: [training/diora/model-best]
+
+  - name: evaluate-diora
+    help: "Score trees and phrase vectors on GUM"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/diora/model-best corpus/diora/${vars.split}.spacy
+        -o metrics/diora-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-diora
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/diora/model-best packages --name diora
+        --version ${vars.version} --build wheel --force
+
+  - name: convert-dhg
+    help: "Convert the CDR corpus"
+    script:
+      - python -m spacy_struct assets cdr --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/cdr/CDR_TrainingSet.PubTator.txt.gz"
+        -o corpus/cdr/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/cdr/CDR_DevelopmentSet.PubTator.txt.gz"
+        -o corpus/cdr/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/cdr/CDR_TestSet.PubTator.txt.gz"
+        -o corpus/cdr/test.spacy
+
+  - name: train-dhg
+    help: "Train DHG-LSTM"
+    script:
+      - >-
+        python -m spacy train configs/dhg_lstm.cfg -o training/dhg --gpu-id ${vars.gpu}
+        --paths.train corpus/cdr/train.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
+    deps: [configs/dhg_lstm.cfg, corpus/cdr/train.spacy, corpus/cdr/dev.spacy]
+    outputs: [training/dhg/model-best]
+
+  - name: evaluate-dhg
+    help: "Score relations, given gold mentions"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/dhg/model-best corpus/cdr/${vars.split}.spacy
+        -o metrics/dhg-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-dhg
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/dhg/model-best packages --name dhg
+        --version ${vars.version} --build wheel --force
+
+  - name: convert-uyghur
+    help: "Convert UD_Uyghur-UDT"
+    script:
+      - python -m spacy_struct assets uyghur --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-train.conllu"
+        --group 4 -o corpus/uyghur/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-dev.conllu"
+        --group 4 -o corpus/uyghur/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-test.conllu"
+        --group 4 -o corpus/uyghur/test.spacy
+
+  - name: train-uyghur
+    help: "Train the parser on UD_Uyghur-UDT"
+    script:
+      - >-
+        python -m spacy train configs/arc_eager.cfg -o training/uyghur --gpu-id ${vars.gpu}
+        --paths.train corpus/uyghur/train.spacy --paths.dev corpus/uyghur/dev.spacy ${vars.overrides}
+    deps: [configs/arc_eager.cfg, corpus/uyghur/train.spacy, corpus/uyghur/dev.spacy]
+    outputs: [training/uyghur/model-best]
+
+  - name: evaluate-uyghur
+    help: "Score the parser, given gold words, sentences and UPOS"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/uyghur/model-best corpus/uyghur/${vars.split}.spacy
+        --given words,sentences,tags -o metrics/uyghur-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-uyghur
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/uyghur/model-best packages --name uyghur
+        --version ${vars.version} --build wheel --force
+
+  - name: convert-ewt
+    help: "Convert UD_English-EWT"
+    script:
+      - python -m spacy_struct assets ewt --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_English-EWT/en_ewt-ud-train.conllu"
+        --group 4 -o corpus/ewt/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_English-EWT/en_ewt-ud-dev.conllu"
+        --group 4 -o corpus/ewt/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/UD_English-EWT/en_ewt-ud-test.conllu"
+        --group 4 -o corpus/ewt/test.spacy
+
+  - name: train-ewt
+    help: "Train the parser on UD_English-EWT"
+    script:
+      - >-
+        python -m spacy train configs/arc_eager_large.cfg -o training/ewt --gpu-id ${vars.gpu}
+        --paths.train corpus/ewt/train.spacy --paths.dev corpus/ewt/dev.spacy ${vars.overrides}
+    deps: [configs/arc_eager_large.cfg, corpus/ewt/train.spacy, corpus/ewt/dev.spacy]
+    outputs: [training/ewt/model-best]
+
+  - name: evaluate-ewt
+    help: "Score the parser, given gold words, sentences and UPOS"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/ewt/model-best corpus/ewt/${vars.split}.spacy
+        --given words,sentences,tags -o metrics/ewt-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-ewt
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/ewt/model-best packages --name ewt
+        --version ${vars.version} --build wheel --force
+
+  - name: convert-tibetan
+    help: "Split the Tibetan pages, and complete the annotated training pages' trees"
+    script:
+      - python -m spacy_struct assets tibetan --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/classical-tibetan-corpus/brat/bu_ston"
+        "${vars.data}/classical-tibetan-corpus/brat/marpa"
+        "${vars.data}/classical-tibetan-corpus/brat/mdzangs_blun"
+        "${vars.data}/classical-tibetan-corpus/brat/mila"
+        --folds 1,2,3,4,6,7,8,9/10 --min-attached 0.1 -o corpus/tibetan/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/classical-tibetan-corpus/brat/bu_ston"
+        "${vars.data}/classical-tibetan-corpus/brat/marpa"
+        "${vars.data}/classical-tibetan-corpus/brat/mdzangs_blun"
+        "${vars.data}/classical-tibetan-corpus/brat/mila"
+        --folds 5/10 --min-attached 0.1 -o corpus/tibetan/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/classical-tibetan-corpus/brat/bu_ston"
+        "${vars.data}/classical-tibetan-corpus/brat/marpa"
+        "${vars.data}/classical-tibetan-corpus/brat/mdzangs_blun"
+        "${vars.data}/classical-tibetan-corpus/brat/mila"
+        --folds 0/10 --min-attached 0.1 -o corpus/tibetan/test.spacy
+      - python -m spacy_struct convert corpus/tibetan/train.spacy --with-arcs -o corpus/tibetan/partial.spacy
+      - python -m spacy_struct convert corpus/tibetan/train.spacy --without-arcs -o corpus/tibetan/unparsed.spacy
+      - >-
+        python -m spacy_struct convert corpus/tibetan/partial.spacy --complete-tibetan
+        -o corpus/tibetan/complete.spacy
+
+  - name: train-tibetan-segmenter
+    help: "Train the word segmenter and tagger"
+    script:
+      - >-
+        python -m spacy train configs/tibetan_segmenter.cfg -o training/tibetan-segmenter --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/train.spacy --paths.dev corpus/tibetan/dev.spacy ${vars.overrides}
+    deps: [configs/tibetan_segmenter.cfg, corpus/tibetan/train.spacy, corpus/tibetan/dev.spacy]
+    outputs: [training/tibetan-segmenter/model-best]
+
+  - name: train-tibetan-teachers
+    help: "Train four parsers that read gold tags and features"
+    script:
+      - >-
+        python -m spacy train configs/tibetan_teacher.cfg -o training/tibetan-teachers/1 --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
+        --system.seed 1 ${vars.overrides}
+      - >-
+        python -m spacy train configs/tibetan_teacher.cfg -o training/tibetan-teachers/2 --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
+        --system.seed 2 ${vars.overrides}
+      - >-
+        python -m spacy train configs/tibetan_teacher.cfg -o training/tibetan-teachers/3 --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
+        --system.seed 3 ${vars.overrides}
+      - >-
+        python -m spacy train configs/tibetan_teacher.cfg -o training/tibetan-teachers/4 --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
+        --system.seed 4 ${vars.overrides}
+    deps: [configs/tibetan_teacher.cfg, corpus/tibetan/complete.spacy]
+    outputs: [training/tibetan-teachers]
+
+  - name: label-tibetan
+    help: "Label the training pages that have no arcs by the teachers' vote, and complete the trees"
+    script:
+      - >-
+        python -m spacy_struct vote
+        training/tibetan-teachers/1/model-last
+        training/tibetan-teachers/2/model-last
+        training/tibetan-teachers/3/model-last
+        training/tibetan-teachers/4/model-last
+        -i corpus/tibetan/unparsed.spacy --labels-from corpus/tibetan/partial.spacy
+        -o corpus/tibetan/voted.spacy
+      - >-
+        python -m spacy_struct convert corpus/tibetan/voted.spacy --complete-tibetan
+        -o corpus/tibetan/silver.spacy
+    deps: [training/tibetan-teachers, corpus/tibetan/unparsed.spacy]
+    outputs: [corpus/tibetan/silver.spacy]
+
+  - name: train-tibetan
+    help: "Train the fast parser on both, behind the segmenter"
+    script:
+      - >-
+        python -m spacy train configs/tibetan_parser.cfg -o training/tibetan --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
+        --paths.silver corpus/tibetan/silver.spacy
+        --paths.segmenter training/tibetan-segmenter/model-best ${vars.overrides}
+    deps: [configs/tibetan_parser.cfg, corpus/tibetan/complete.spacy, corpus/tibetan/dev.spacy, corpus/tibetan/silver.spacy, training/tibetan-segmenter/model-best]
+    outputs: [training/tibetan/model-best]
+
+  - name: evaluate-tibetan
+    help: "Score the pipeline from raw text, and the parser from gold words and UPOS"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/tibetan/model-best corpus/tibetan/${vars.split}.spacy
+        -o metrics/tibetan-${vars.split}.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate training/tibetan/model-best corpus/tibetan/${vars.split}.spacy
+        --given words,tags -o metrics/tibetan-gold-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-tibetan
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/tibetan/model-best packages --name tibetan
+        --version ${vars.version} --build wheel --force
+
+  - name: bundle-tibetan
+    help: "Replace the package's own bo_classical pipeline"
+    script:
+      - >-
+        python -m spacy_struct bundle training/tibetan/model-best --meta configs/bo_classical.json
+        -o spacy_struct/pretrained/bo_classical
+
+  - name: train-tibetan-partial
+    help: "Train on the annotators' arcs alone, with no rules"
+    script:
+      - >-
+        python -m spacy train configs/tibetan_partial.cfg -o training/tibetan-partial --gpu-id ${vars.gpu}
+        --paths.train corpus/tibetan/partial.spacy --paths.dev corpus/tibetan/dev.spacy ${vars.overrides}
+    deps: [configs/tibetan_partial.cfg, corpus/tibetan/partial.spacy, corpus/tibetan/dev.spacy]
+    outputs: [training/tibetan-partial/model-best]
+
+  - name: evaluate-tibetan-partial
+    help: "Score that parser, given gold words and UPOS"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/tibetan-partial/model-best corpus/tibetan/${vars.split}.spacy
+        --given words,tags -o metrics/tibetan-partial-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: compare-attention
+    help: "Train the base state and each attention addition, with and without tags"
+    script:
+      - >-
+        python -m spacy_struct experiment experiments/attention.yml -o training/attention
+        --train corpus/tibetan/complete.spacy --dev corpus/tibetan/dev.spacy --gpu-id ${vars.gpu}
+
+  - name: train-custom
+    help: "Train any config on your own files: set vars.config, vars.train and vars.dev"
+    script:
+      - >-
+        python -m spacy train "${vars.config}" -o training/custom --gpu-id ${vars.gpu}
+        --paths.train "${vars.train}" --paths.dev "${vars.dev}" ${vars.overrides}
+
+  - name: evaluate-custom
+    help: "Score it on vars.dev"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/custom/model-best "${vars.dev}"
+        -o metrics/custom.json --gpu-id ${vars.gpu}
+
+  - name: package-custom
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/custom/model-best packages --name custom
+        --version ${vars.version} --build wheel --force
+
+  - name: smoke
+    help: "Train and score all three components on the tiny corpora in examples/"
+    script:
+      - python -m spacy_struct convert examples -o corpus/smoke.spacy
+      - >-
+        python -m spacy train configs/smoke.cfg -o training/smoke --gpu-id ${vars.gpu}
+        --paths.train corpus/smoke.spacy --paths.dev corpus/smoke.spacy
+      - >-
+        python -m spacy_struct evaluate training/smoke/model-last corpus/smoke.spacy
+        -o metrics/smoke.json --gpu-id ${vars.gpu}
+
+# `corpus` and `unpack` are read by `spacy-struct assets`, which each convert step runs first.
+assets:
+  # Classical Tibetan corpus (Garrett, Hill, Rode, Solmsdorf and Wangyal), CC BY 4.0
+  - corpus: tibetan
+    dest: "${vars.data}/classical-tibetan-corpus.zip"
+    url: "https://codeload.github.com/tibetan-nlp/classical-tibetan-corpus/zip/ef1be0ab6cd226e6f5dff6371a2d1903b21c147b"
+    unpack:
+      folder: classical-tibetan-corpus
+      checksum: "0d1839c7ea3d93c16cb7f8204444df5e"
+      files:
+        - "brat/bu_ston/*.ann"
+        - "brat/bu_ston/*.txt"
+        - "brat/marpa/*.ann"
+        - "brat/marpa/*.txt"
+        - "brat/mdzangs_blun/*.ann"
+        - "brat/mdzangs_blun/*.txt"
+        - "brat/mila/*.ann"
+        - "brat/mila/*.txt"
+  # Universal Dependencies, Uyghur-UDT, CC BY-SA 4.0
+  - corpus: uyghur
+    dest: "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-train.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Uyghur-UDT/24eb080e4832169315ffb5411beb6cbc8f0372c4/ug_udt-ud-train.conllu"
+    checksum: "34515d832d5005b7358d54ee83c9d82a"
+  - corpus: uyghur
+    dest: "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-dev.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Uyghur-UDT/24eb080e4832169315ffb5411beb6cbc8f0372c4/ug_udt-ud-dev.conllu"
+    checksum: "dee280d1bd6ad057ff95f343249206e3"
+  - corpus: uyghur
+    dest: "${vars.data}/UD_Uyghur-UDT/ug_udt-ud-test.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_Uyghur-UDT/24eb080e4832169315ffb5411beb6cbc8f0372c4/ug_udt-ud-test.conllu"
+    checksum: "8111efd643f0fe5fac77dac21d3a0c88"
+  # Universal Dependencies, English-EWT, CC BY-SA 4.0
+  - corpus: ewt
+    dest: "${vars.data}/UD_English-EWT/en_ewt-ud-train.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-train.conllu"
+    checksum: "fa9865539033efcf99ea90f8b93d6646"
+  - corpus: ewt
+    dest: "${vars.data}/UD_English-EWT/en_ewt-ud-dev.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-dev.conllu"
+    checksum: "cb1da95ff28a449cb9bc286c922e15e1"
+  - corpus: ewt
+    dest: "${vars.data}/UD_English-EWT/en_ewt-ud-test.conllu"
+    url: "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-test.conllu"
+    checksum: "01630da0129f8600ef761dbcfd18b9e2"
+  # BioCreative V chemical-disease relations (NCBI), public domain
+  - corpus: cdr
+    dest: "${vars.data}/cdr/CDR_TrainingSet.PubTator.txt.gz"
+    url: "https://raw.githubusercontent.com/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr/CDR_TrainingSet.PubTator.txt.gz"
+    checksum: "b9505452e350172e663d32b6f4a52d96"
+  - corpus: cdr
+    dest: "${vars.data}/cdr/CDR_DevelopmentSet.PubTator.txt.gz"
+    url: "https://raw.githubusercontent.com/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr/CDR_DevelopmentSet.PubTator.txt.gz"
+    checksum: "e26ac94e22d5aa679061d29a0887c41f"
+  - corpus: cdr
+    dest: "${vars.data}/cdr/CDR_TestSet.PubTator.txt.gz"
+    url: "https://raw.githubusercontent.com/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr/CDR_TestSet.PubTator.txt.gz"
+    checksum: "cd70f4039634d8eb75a38f2d7dd0d538"
+  # WikiSplit (Google Research), CC BY-SA 4.0
+  - corpus: wiki-split
+    dest: "${vars.data}/wiki-split/tune.tsv"
+    url: "https://raw.githubusercontent.com/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde/tune.tsv"
+    checksum: "60768f175428ff746ddf474acf82f72c"
+  - corpus: wiki-split
+    dest: "${vars.data}/wiki-split/validation.tsv"
+    url: "https://raw.githubusercontent.com/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde/validation.tsv"
+    checksum: "a43d3047bd937aff2b878ebfabeb796e"
+  - corpus: wiki-split
+    dest: "${vars.data}/wiki-split/test.tsv"
+    url: "https://raw.githubusercontent.com/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde/test.tsv"
+    checksum: "7ef534978f919069d0159afdf92626c0"
+  # OneStopEnglish (Vajjala and Lučić), CC BY-SA 4.0
+  - corpus: onestop
+    dest: "${vars.data}/OneStopEnglishCorpus.zip"
+    url: "https://codeload.github.com/nishkalavallabhi/OneStopEnglishCorpus/zip/37f8db3945cd2f3cc0caafe45674147b224349be"
+    unpack:
+      folder: OneStopEnglishCorpus
+      checksum: "7d6fe5558079616a36e1f97d17fcabb1"
+      files:
+        - "Texts-SeparatedByReadingLevel/Adv-Txt/*.txt"
+        - "Texts-SeparatedByReadingLevel/Ele-Txt/*.txt"
+  # GUM (Georgetown University), CC BY and CC BY-SA. Scored on, never trained on.
+  - corpus: gum
+    dest: "${vars.data}/gum.zip"
+    url: "https://codeload.github.com/amir-zeldes/gum/zip/72ce5ac14978a324c2fd18d49484e65292cbe316"
+    unpack:
+      folder: gum
+      checksum: "127d4c50a10fac7b6a8ce0714e92330a"
+      files:
+        - "const/GUM_academic_*.ptb"
+        - "const/GUM_bio_*.ptb"
+        - "const/GUM_interview_*.ptb"
+        - "const/GUM_court_*.ptb"
+        - "const/GUM_news_*.ptb"
+        - "const/GUM_voyage_*.ptb"

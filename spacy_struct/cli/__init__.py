@@ -1,0 +1,39 @@
+"""The `spacy-struct` command. Each command imports spaCy only when it runs."""
+
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from ..errors import StructError, StructWarning
+from .assets import assets
+from .bundle import bundle
+from .convert import convert
+from .evaluate import evaluate
+from .experiment import experiment
+from .vote import vote
+
+app = typer.Typer(
+    help="Constituency trees, document-level relations and Tibetan parsing for spaCy.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (convert, evaluate, assets, experiment, vote, bundle):
+    app.command()(command)
+
+
+def main() -> None:
+    standard = warnings.formatwarning
+
+    def format_warning(message: Any, category: Any, *args: Any, **kwargs: Any) -> str:
+        if issubclass(category, StructWarning):
+            return f"Warning: {message}\n"
+        return standard(message, category, *args, **kwargs)
+
+    warnings.formatwarning = format_warning
+    try:
+        app(prog_name="spacy-struct")
+    except (StructError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,72 @@
+"""`spacy-struct evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import StructError
+from .options import Encoding, Partial, SourceFormat
+
+
+def evaluate(
+    pipeline: Annotated[str, typer.Argument(help="A bundled name, a package or a folder.")],
+    gold: Annotated[list[str], typer.Argument(help="Annotated files, folders or glob patterns.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Also write the scores as JSON.")
+    ] = None,
+    given: Annotated[
+        str | None,
+        typer.Option(
+            help="The gold layers that the pipeline gets, from words, sentences, tags, morphology, "
+            "parse and mentions, with commas between them; or 'text' for none. "
+            "By default, those that it can't make itself."
+        ),
+    ] = None,
+    ignore_pairs: Annotated[
+        Path | None,
+        typer.Option(help="Also score without these rows of: document id, head id, tail id."),
+    ] = None,
+    similarity: Annotated[bool, typer.Option(help="Score phrase vectors too.")] = True,
+    source_format: SourceFormat = None,
+    encoding: Encoding = None,
+    partial: Partial = False,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+) -> None:
+    """Print each task's scores beside its trivial baselines."""
+    import spacy
+    from tqdm import tqdm
+
+    from .. import formats
+    from ..formats.corpus import LAYERS, make_example
+    from ..formats.source import atomic_path
+    from ..pretrained import load
+    from . import report
+
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    nlp = load(pipeline)
+    layers = report.missing_layers(nlp) if given is None else given.replace(",", " ").split()
+    layers = [layer for layer in layers if layer != "text"]
+    if unknown := sorted(set(layers) - set(LAYERS)):
+        raise StructError(f"--given has {unknown}. Choose from: {', '.join(LAYERS)}, or text.")
+    ignored = report.read_pairs(ignore_pairs) if ignore_pairs else None
+    docs = formats.read(gold, formats.ReadOptions(nlp, encoding, partial), source_format)
+    examples = [make_example(nlp, doc, layers) for doc in docs]
+    predicted = nlp.pipe([example.predicted for example in examples])
+    progress = tqdm(examples, unit=" docs", disable=None, leave=False)
+    for example, doc in zip(progress, predicted, strict=True):
+        example.predicted = doc
+    tables = report.score_pipeline(nlp, examples, layers, ignored, similarity)
+    if not tables:
+        raise StructError(
+            f"Nothing to score: {', '.join(gold)} has no gold trees, arcs or relations for the "
+            f"components of {pipeline} ({', '.join(nlp.pipe_names)})."
+        )
+    print(f"{len(examples):,} documents. Gold inputs: {', '.join(layers) or 'none'}.")
+    for title, rows in tables.items():
+        print(f"\n{report.format_table(title, rows)}")
+    if output:
+        with atomic_path(output) as temporary:
+            temporary.write_text(json.dumps(tables, indent=2), encoding="utf-8")
