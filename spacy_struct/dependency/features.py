@@ -31,7 +31,9 @@ def describe_word(text: str) -> list[str]:
         first, last = syllables[0], syllables[-1]
     else:
         first, last = form[:4], form[-4:]
-    shape = f"{word_shape(text)[:2]}{min(len(syllables), 4)}"
+    # Only case is taken from the text as written: the rest of its shape varies between editions.
+    cased = text if text.lower() != text else form
+    shape = f"{word_shape(cased)[:2]}{min(len(syllables), 4)}"
     return [
         f"={form}",
         f"<{first}",
