@@ -5,10 +5,11 @@ It is stored as a record, and a Doc without one is read through `token.head`.
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
 
 from . import storage
 from .errors import StructError
@@ -29,7 +30,7 @@ class Arc(NamedTuple):
 
 
 def get_arcs(doc: Doc) -> list[Arc]:
-    records = list(storage.read(doc, KIND))
+    records = storage.read(doc, KIND)
     if not records:
         return [Arc(token.i, token.head.i, token.dep_) for token in doc if token.dep]
     index = {(token.idx, token.idx + len(token)): token.i for token in doc}
@@ -87,9 +88,30 @@ def set_parse(doc: Doc, heads: np.ndarray, labels: Iterable[str]) -> None:
 def get_dependency_tree(doc: Doc) -> Tree | None:
     if not len(doc) or not doc.has_annotation("DEP"):
         return None
-    nodes = [Tree(doc[t.left_edge.i : t.right_edge.i + 1], t.dep_, token=t) for t in doc]
-    tree = Tree(doc[:], DOC_LABEL)
-    for token, node in zip(doc, nodes, strict=True):
-        if token.n_lefts or token.n_rights or not token.is_space:
-            (tree if token.head == token else nodes[token.head.i]).add_child(node)
-    return tree
+    return Tree(doc[:], DOC_LABEL, _subtrees(token for token in doc if token.head == token))
+
+
+def dependency_tree_around(span: Span) -> Tree | None:
+    """The dependency tree of the sentence that holds the span."""
+    if not span[0].dep:
+        return None
+    root = [span[0], *span[0].ancestors][-1]
+    for tree in _subtrees([root] if span.end <= root.right_edge.i + 1 else []):
+        tree.defer_parent(partial(get_dependency_tree, span.doc))
+        return tree
+    return None
+
+
+def _subtrees(roots: Iterable[Token]) -> list[Tree]:
+    def nodes(tokens: Iterable[Token]) -> list[Tree]:
+        words = (t for t in tokens if t.n_lefts or t.n_rights or not t.is_space)
+        return [Tree(t.doc[t.left_edge.i : t.right_edge.i + 1], t.dep_, token=t) for t in words]
+
+    trees = nodes(roots)
+    pending = list(trees)
+    while pending:
+        node = pending.pop()
+        for child in nodes(node.token.children if node.token else ()):
+            node.add_child(child)
+            pending.append(child)
+    return trees

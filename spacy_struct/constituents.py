@@ -68,16 +68,21 @@ def nodes_from_brackets(doc: Doc, trees: Iterable[Bracketing]) -> list[list[Node
         if found != tree.words:
             raise StructError(f"The tree's words {tree.words} are not the Doc's tokens {found}.")
         done += len(own)
-        nodes: list[Node] = [(own[i].i, own[j - 1].i + 1, tag, None) for i, j, tag in tree.nodes]
-        if nodes[0][2] != DOC_LABEL:
-            sentences.append(nodes)
-            continue
-        for node in nodes[1:]:
-            if not sentences or node[0] >= sentences[-1][0][1]:
-                sentences.append([])
-            sentences[-1].append(node)
+        sentences += split_sentences(
+            [(own[i].i, own[j - 1].i + 1, tag, None) for i, j, tag in tree.nodes]
+        )
     if done < len(tokens):
         raise StructError(f"The tree has {done} words, and the Doc has {len(tokens)}.")
+    return sentences
+
+
+def split_sentences(nodes: list[Node]) -> list[list[Node]]:
+    """The nodes of each sentence, from those of one sentence or of a whole Doc's tree."""
+    sentences: list[list[Node]] = []
+    for node in nodes[nodes[0][2] == DOC_LABEL :]:
+        if not sentences or node[0] >= sentences[-1][0][1]:
+            sentences.append([])
+        sentences[-1].append(node)
     return sentences
 
 

@@ -5,9 +5,15 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .arcs import get_arcs, get_dependency_tree, set_arcs
-from .constituents import get_constituency_tree, sentence_trees, set_constituency_tree, tree_around
-from .errors import warn
+from . import storage
+from .arcs import dependency_tree_around, get_arcs, get_dependency_tree, set_arcs
+from .constituents import (
+    KIND,
+    get_constituency_tree,
+    set_constituency_tree,
+    tree_around,
+)
+from .errors import StructError, warn
 from .phrase_vectors import get_phrase_vector
 from .relation import get_relations, get_span_relations, set_relations
 from .tree import DOC_LABEL, Tree
@@ -17,11 +23,17 @@ def get_tree(doc: Doc) -> Tree | None:
     return get_constituency_tree(doc) or get_dependency_tree(doc)
 
 
-def get_span_tree(span: Span) -> Tree | None:
-    """The highest node of a sentence over exactly this span, or the Doc's own node."""
+def _tree_around(span: Span) -> Tree | None:
+    """The part of `doc._.tree` that holds the span: its sentence if it has one, for speed."""
     if not len(span):
         return None
-    tree = tree_around(span) or get_tree(span.doc)
+    around = tree_around if storage.has(span.doc, KIND) else dependency_tree_around
+    return around(span) or get_tree(span.doc)
+
+
+def get_span_tree(span: Span) -> Tree | None:
+    """The highest node of a sentence over exactly this span, or the Doc's own node."""
+    tree = _tree_around(span)
     found = [
         node
         for node in (tree.walk() if tree else ())
@@ -41,8 +53,8 @@ def _chain(span: Span) -> list[Tree]:
 
 def _pieces(span: Span) -> list[Tree]:
     """The largest nodes within a span that is not a constituent."""
-    around = tree_around(span)
-    pending = [around] if around else sentence_trees(span.doc)[::-1]
+    around = _tree_around(span)
+    pending = [around] if around else []
     pieces = []
     while pending:
         node = pending.pop()
@@ -78,7 +90,7 @@ def get_children(span: Span) -> Iterator[Span]:
 
 def get_parent(span: Span) -> Span | None:
     """The smallest constituent that is larger than the span, within its sentence."""
-    tree = tree_around(span) or get_tree(span.doc)
+    tree = _tree_around(span)
     larger = [
         node.span
         for node in (tree.walk() if tree else ())
@@ -86,6 +98,14 @@ def get_parent(span: Span) -> Span | None:
         if len(node.span) > len(span) and node.label != DOC_LABEL
     ]
     return larger[-1] if larger else None
+
+
+def _read_only(owner: Doc | Span, value: Any) -> None:
+    """Without a setter, spaCy would store the value where no getter ever looks."""
+    raise StructError(
+        "This attribute is derived, and can't be set. Set doc._.tree, doc._.relations, "
+        "doc._.arcs or token.head instead."
+    )
 
 
 _EXTENSIONS: list[tuple[Any, str, Callable, Callable | None]] = [
@@ -108,7 +128,7 @@ def register_extensions() -> None:
     """Register the extensions. Creating a component does this too."""
     for owner, name, getter, setter in _EXTENSIONS:
         if not owner.has_extension(name):
-            owner.set_extension(name, getter=getter, setter=setter)
+            owner.set_extension(name, getter=getter, setter=setter or _read_only)
         elif owner.get_extension(name)[2] is not getter:
             warn(
                 f"{owner.__name__}._.{name} belongs to another library and is left alone. "

@@ -25,7 +25,7 @@ LOADED: "WeakSet[PhraseEncoder]" = WeakSet()
 
 def find_encoder(span: Span) -> tuple[PhraseEncoder, Span]:
     """The loaded component that parsed this span, and the span's sentence."""
-    record = next(storage.read(span.doc, constituents.KIND, covering=span), None)
+    record = next(iter(storage.read(span.doc, constituents.KIND, covering=span)), None)
     if record is None or record.data["model"] is None:
         raise StructError(
             f"{span.text!r} has no phrase vector: it must lie within one sentence that "

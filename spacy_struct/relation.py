@@ -11,6 +11,12 @@ from .errors import StructError
 
 KIND = "relations"
 MENTIONS_KEY = "mentions"
+NO_ID = ("", "NIL", "-", "-1")
+"""What spaCy's entity linker and PubTator write for a mention that they can't link."""
+
+
+def linked_id(mention: Span) -> str:
+    return "" if mention.kb_id_ in NO_ID else mention.kb_id_
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Entity:
 
     @classmethod
     def from_mention(cls, mention: Span) -> "Entity":
-        return cls(mention.kb_id_ or mention.text, mention.label_, [mention])
+        return cls(linked_id(mention) or mention.text, mention.label_, [mention])
 
 
 @dataclass(frozen=True, init=False)
@@ -75,7 +81,7 @@ def _as_entity(value: Entity | Span) -> Entity:
 
 def has_relations(doc: Doc) -> bool:
     """Whether relations were set, even to an empty list: only then is a missing one a negative."""
-    return any(True for _ in storage.read(doc, KIND))
+    return bool(storage.read(doc, KIND))
 
 
 def get_relations(doc: Doc) -> list[Relation]:
@@ -122,7 +128,7 @@ def get_span_relations(span: Span) -> list[Relation]:
     place = (span.start, span.end)
 
     def names(entity: Entity) -> bool:
-        if span.kb_id_:
+        if linked_id(span):
             return span.kb_id_ == entity.id
         return any((mention.start, mention.end) == place for mention in entity.mentions)
 

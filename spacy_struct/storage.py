@@ -2,11 +2,11 @@
 
 A record's key has the shape of a Span extension's, so `Doc.from_docs` and `Span.as_doc` shift it.
 Offsets inside a record count from the record's start, and so stay true after the shift. A checksum
-of the text catches a record that has landed anywhere else.
+of the text catches a record that has landed anywhere else. It is in the key too, so that such a
+record can't overwrite the one that belongs there.
 """
 
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,9 +45,15 @@ def offsets(span: Span, within: Span) -> list[int]:
 
 def write(span: Span, kind: str, data: Any) -> None:
     if len(span):
-        key = ("._.", _PREFIX + kind, span.start_char, span.end_char)
-        value = {"version": FORMAT_VERSION, "checksum": _checksum(span), "data": data}
+        checksum = _checksum(span)
+        key = ("._.", f"{_PREFIX}{kind}:{checksum}", span.start_char, span.end_char)
+        value = {"version": FORMAT_VERSION, "checksum": checksum, "data": data}
         user_data(span.doc)[key] = value
+
+
+def has(doc: Doc, kind: str) -> bool:
+    """Whether the Doc holds such records at all, without checking them against its text."""
+    return bool(_keys(doc, kind))
 
 
 def clear(doc: Doc, kind: str) -> None:
@@ -55,29 +61,36 @@ def clear(doc: Doc, kind: str) -> None:
         del user_data(doc)[key]
 
 
-def read(doc: Doc, kind: str, covering: Span | None = None) -> Iterator[Record]:
+def read(doc: Doc, kind: str, covering: Span | None = None) -> list[Record]:
     """The Doc's records of one kind in text order, or only the one that covers a span."""
     if not len(doc):
-        return
+        return []
     first, last = 0, doc[:].end_char
     if covering is not None:
         first, last = covering.start_char, covering.end_char
     # `Span.as_doc` also copies the records of the text around the span.
     keys = [key for key in _keys(doc, kind) if key[2] < last and key[3] > first]
-    reached = 0
-    for key in sorted(keys):
+    records: list[Record] = []
+    strays = []
+    for key in sorted(keys, key=lambda key: key[2:]):
         value = user_data(doc)[key]
         if value["version"] > FORMAT_VERSION:
             raise StructError(
                 f"This Doc is stored in format {value['version']}, and this release reads up to "
                 f"format {FORMAT_VERSION}. Upgrade spacy-struct."
             )
-        span = doc.char_span(key[2], key[3]) if key[2] >= reached else None
-        if span is None or _checksum(span) != value["checksum"]:
+        free = key[2] >= (records[-1].span.end_char if records else 0)
+        span = doc.char_span(key[2], key[3]) if free else None
+        if span is not None and _checksum(span) == value["checksum"]:
+            records.append(Record(span, value["data"]))
+        else:
+            strays.append(key[2:])
+    for start, end in strays:
+        if not any(r.span.start_char < end and start < r.span.end_char for r in records):
             warn_dropped(kind)
-        elif covering is None or (key[2] <= first and last <= key[3]):
-            reached = key[3]
-            yield Record(span, value["data"])
+    if covering is None:
+        return records
+    return [r for r in records if r.span.start_char <= first and last <= r.span.end_char]
 
 
 def warn_dropped(kind: str) -> None:
@@ -121,8 +134,8 @@ def _is_ours(key: Any) -> bool:
 
 
 def _keys(doc: Doc, kind: str) -> list[tuple[str, str, int, int]]:
-    head = ("._.", _PREFIX + kind)
-    return [key for key in user_data(doc) if isinstance(key, tuple) and key[:2] == head]
+    name = _PREFIX + kind
+    return [key for key in user_data(doc) if _is_ours(key) and key[1].partition(":")[0] == name]
 
 
 def _checksum(span: Span) -> int:

@@ -167,3 +167,23 @@ def test_another_librarys_extension_is_left_alone(doc):
     finally:
         Span.remove_extension("labels")
         spacy_struct.register_extensions()
+
+
+def test_cutting_and_rejoining_keeps_each_sentences_own_tree(en):
+    doc = en("a b c d e f ")
+    doc._.tree = "(P a b) (Q c d) (R e f)"
+    parts = [doc[i : i + 2].as_doc(copy_user_data=True) for i in (4, 0)]
+    assert str(Doc.from_docs(parts)._.tree) == "(DOC (R e f) (P a b))"
+
+
+def test_derived_attributes_refuse_a_value(doc):
+    for owner, name in ((doc[:], "tree"), (doc, "dep_tree")):
+        with pytest.raises(StructError, match="can't be set"):
+            owner._.set(name, BRACKETS)
+
+
+def test_a_sentences_dependency_tree_knows_its_parent(en):
+    doc = Doc(en.vocab, words=list("abcd"), heads=[1, 1, 3, 3], deps=["x", "ROOT"] * 2)
+    assert str(doc[2:]._.tree) == "(ROOT (x c) d)"
+    assert doc[2:]._.tree.parent == doc[:]._.tree == doc._.tree
+    assert doc[1:3]._.tree is None

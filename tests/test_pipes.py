@@ -30,6 +30,8 @@ from spacy.training import Example
 
 from spacy_struct.errors import NotTrainedError, StructError
 
+# Many of these tests give English text with no mentions to every kind of component.
+pytestmark = pytest.mark.filterwarnings("ignore:.*(no mentions to relate|on the Tibetan script)")
 each_factory = pytest.mark.parametrize("factory", [*FACTORIES, SEGMENTER])
 ODD_TEXTS = ["", " ", "\n\n \t", "One", "One\n", " Two words", "a \n b .\n\nc ( d ) .", "..."]
 
@@ -183,6 +185,13 @@ def test_given_sentences_are_kept_and_missing_ones_found(factory):
     given = nlp(Doc(nlp.vocab, words=words, sent_starts=[i in (0, 1) for i in range(6)]))
     assert [len(sentence) for sentence in given.sents] == [1, 5]
     assert [len(sentence) for sentence in nlp(Doc(nlp.vocab, words=words)).sents] == [3, 3]
+
+
+@pytest.mark.parametrize("factory", [DIORA, DHG])
+def test_ruling_out_one_boundary_leaves_the_others_to_be_found(factory):
+    doc = trained(factory).make_doc("It rained. We left. They stayed.")
+    doc[3].is_sent_start = False
+    assert [len(sentence) for sentence in trained(factory)(doc).sents] == [6, 3]
 
 
 def test_every_entry_point_loads():

@@ -45,7 +45,8 @@ def missing_layers(nlp: Language) -> list[str]:
     """The gold layers that the pipeline has no component for. Gold parses are never assumed."""
     metas = [nlp.get_pipe_meta(name) for name in nlp.pipe_names]
     made = {name for meta in metas for name in meta.assigns}
-    if "doc.spans" in made:
+    keys = [nlp.get_pipe_config(name).get("spans_key") for name in nlp.pipe_names]
+    if any(key and keys.count(key) > 1 for key in keys):  # one fills the group that another reads
         made.add("doc.ents")
     wanted = ["tags", "morphology"] * any(isinstance(p, ArcEagerPipe) for _, p in nlp.pipeline)
     wanted += ["mentions"] * any(isinstance(p, DhgPipe) for _, p in nlp.pipeline)

@@ -14,7 +14,14 @@ from spacy.training import Example
 from ..arcs import get_arcs
 from ..runtime.alignment import align_tokens
 from ..runtime.lexicon import UPOS, Lexicon, frequent, normal_form
-from ..runtime.sentences import has_sentences, sentence_starts, starts_on_words, word_indices
+from ..runtime.script import has_tibetan
+from ..runtime.sentences import (
+    has_sentences,
+    may_start,
+    sentence_starts,
+    starts_on_words,
+    word_indices,
+)
 from .encoder import Words
 from .transitions import NO_HEAD
 
@@ -69,6 +76,11 @@ class WordReader:
         self.spellings = Lexicon(cfg.get("pieces", ()), describe_word, len(describe_word("a")))
         self.morphs = Lexicon(cfg.get("morphs", ()), describe_morph, _MAX_MORPHS)
         self.finds_sentences = cfg.get("finds_sentences", False)
+        common = cfg.get("pieces", ())[:1000]
+        self.reads_tibetan = sum(map(has_tibetan, common)) > len(common) / 2
+
+    def knows(self, word: str) -> bool:
+        return self.spellings.rows(word)[0] > 0
 
     def read(self, docs: Sequence[Doc]) -> Words:
         parts = []
@@ -108,7 +120,7 @@ class WordReader:
         for doc, columns, starts, known in parts:
             words = word_indices(doc)
             firsts = np.arange(len(words)) == 0
-            open_starts = np.full(len(words), not known)
+            open_starts = may_start(doc)[words] & (not known)
             rows.append((columns[words], firsts, starts_on_words(starts, words), open_starts))
         columns, *flags = (np.concatenate(column) for column in zip(*rows, strict=True))
         strings = parts[0][0].vocab.strings

@@ -11,12 +11,12 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..arcs import ROOT_LABEL, UNSPECIFIED_LABEL, get_arcs, set_parse
-from ..errors import StructError
+from ..errors import StructError, warn
 from ..runtime.batching import split_by_lengths
 from ..runtime.bridge import Batch, initialize_model
 from ..runtime.lexicon import UPOS
 from ..runtime.pipe import TorchPipe
-from ..runtime.script import needs_segmenting
+from ..runtime.script import has_tibetan, needs_segmenting
 from ..runtime.sentences import has_sentences, sentence_starts, word_indices, word_rows
 from .architecture import build_arc_eager_v1
 from .features import WordReader, learn_features, read_gold_arcs
@@ -78,19 +78,35 @@ class ArcEagerPipe(TorchPipe):
             finds_sentences=finds_sentences,
         )
 
+    def _require_words(self, docs: Sequence[Doc], fix: str) -> None:
+        reader = self._reader
+        if reader.reads_tibetan and any(needs_segmenting(doc, reader.knows) for doc in docs):
+            raise StructError(
+                f"'{self.name}' needs words, and this Tibetan text is not split into them. {fix}"
+            )
+
     def training_batch(self, examples: Sequence[Example]) -> Batch:
         docs = [example.predicted for example in examples]
+        self._require_words(
+            docs,
+            'Read the corpus with spacy_struct.Corpus.v1 and given = ["words"], or list '
+            '"tibetan_segmenter" under annotating_components (`annotates` in nlp.update).',
+        )
         words = self._reader.read_gold(examples)
         arcs = read_gold_arcs(examples, words, self.labels, self.unannotated_label)
         return Batch(docs, word_rows(docs), GoldParse(words, *arcs))
 
     def predict(self, docs: Sequence[Doc]) -> list[Parse]:
         self.require_weights()
-        if any(map(needs_segmenting, docs)):
-            raise StructError(
-                f"'{self.name}' needs words, and this Tibetan text is not split into them. Use "
-                f'spacy_struct.load("bo_classical"), or nlp.add_pipe("tibetan_segmenter", '
-                f'before="{self.name}"), or make the Doc from a list of words.'
+        self._require_words(
+            docs,
+            f'Use spacy_struct.load("bo_classical"), or nlp.add_pipe("tibetan_segmenter", '
+            f'before="{self.name}"), or make the Doc from a list of words.',
+        )
+        if self._reader.reads_tibetan and any(map(_is_other_script, docs)):
+            warn(
+                f"'{self.name}' was trained on the Tibetan script, and this text has none. For "
+                'Wylie, put "tibetan_segmenter" before it, with its `wylie` setting on.'
             )
         lengths = [len(word_indices(doc)) for doc in docs]
         heads = labels = np.zeros(0, dtype=np.int64)
@@ -112,6 +128,12 @@ class ArcEagerPipe(TorchPipe):
             labels[words] = word_labels
             labels[heads == np.arange(len(doc))] = -1
             set_parse(doc, heads, names[labels])
+
+
+def _is_other_script(doc: Doc) -> bool:
+    if doc.has_annotation("POS") or any(has_tibetan(token.norm_) for token in doc):
+        return False
+    return sum(token.is_alpha for token in doc) > 2
 
 
 def _white_space_heads(doc: Doc, words: np.ndarray) -> np.ndarray:

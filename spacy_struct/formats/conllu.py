@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
+from .. import constituents, storage
 from ..arcs import ROOT_LABEL, UNSPECIFIED_LABEL, Arc, get_arcs, set_arcs, set_parse, without_cycles
 from ..errors import FormatError, warn
 from ..runtime.sentences import has_sentences, sentence_bounds
@@ -46,7 +47,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
     if many_roots:
         warn(
             f"{path}: {many_roots} sentences have several roots. If the head 0 means "
-            '"not annotated" in this file, give --partial.'
+            '"not annotated" in this file, give --partial, or in a config `partial = true`.'
         )
 
 
@@ -138,6 +139,8 @@ def write(docs: Iterable[Doc], path: Path) -> None:
     count = 0
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for doc in docs:
+            if storage.has(doc, constituents.KIND) or doc.spans or doc.ents:
+                warn("CoNLL-U has no place for trees of phrases, mentions or relations; left out.")
             nearest_last = sorted(get_arcs(doc), key=lambda arc: -abs(arc.head - arc.dependent))
             arcs = {arc.dependent: arc for arc in nearest_last}
             for start, end in sentence_bounds(doc) if has_sentences(doc) else [(0, len(doc))]:

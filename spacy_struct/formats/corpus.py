@@ -25,6 +25,8 @@ _ATTRIBUTES = {"tags": ["POS", "TAG"], "morphology": ["MORPH"], "parse": ["HEAD"
 
 def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
     """An Example whose input Doc has the `given` layers of the gold one, and nothing else."""
+    if gold.vocab is not nlp.vocab:
+        gold = Doc(nlp.vocab).from_bytes(gold.to_bytes())  # which brings its strings along
     if "words" in given:
         words, spaces = [token.text for token in gold], [bool(t.whitespace_) for t in gold]
         doc = Doc(nlp.vocab, words=words, spaces=spaces)
@@ -42,22 +44,28 @@ def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
     return Example(doc, gold)
 
 
-def _docs(nlp: Language, path: Paths, encoding: str | None = None) -> Iterator[Doc]:
+def _docs(nlp: Language, path: Paths, encoding: str | None, partial: bool = False) -> Iterator[Doc]:
     if not path:
         raise StructError(
             "A corpus has no path. Give one, as in --paths.train FILE --paths.dev FILE."
         )
     paths = path if isinstance(path, list) else [path]
-    return (doc for doc in read(paths, ReadOptions(nlp, encoding)) if len(doc))
+    return (doc for doc in read(paths, ReadOptions(nlp, encoding, partial)) if len(doc))
 
 
 @checked
-def create_corpus_v1(path: Paths, given: list[Layer], limit: Count = 0) -> Reader:
+def create_corpus_v1(
+    path: Paths,
+    given: list[Layer],
+    limit: Count = 0,
+    encoding: str | None = None,
+    partial: bool = False,
+) -> Reader:
     """Annotated files or folders in any format. Docs are never split, so they keep everything."""
 
     @functools.lru_cache(maxsize=1)  # spaCy reads the dev corpus again for every evaluation
     def gold_docs(nlp: Language) -> list[Doc]:
-        return list(islice(_docs(nlp, path), limit or None))
+        return list(islice(_docs(nlp, path, encoding, partial), limit or None))
 
     return lambda nlp: (make_example(nlp, gold, given) for gold in gold_docs(nlp))
 

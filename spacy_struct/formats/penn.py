@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..brackets import parse_brackets
-from ..constituents import store_sentence
+from ..constituents import split_sentences, store_sentence
+from ..runtime.sentences import set_sentences
 from .source import ReadOptions, read_text
 
 OPENING = re.compile(r"\(\s*[A-Z0-9-]*\s*\(\s*[A-Z][^\s()]*\s+[^\s)]")
@@ -17,13 +19,14 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
     text = read_text(path, options.encoding).replace("\ufeff", "")
     for tree in parse_brackets(text, str(path)):
         places = range(len(tree.words))
-        starts: list = [i == 0 for i in places]
         doc = Doc(
             options.nlp.vocab,
             words=tree.words,
             spaces=[i < places[-1] for i in places],
             tags=[tree.tags.get(i, "") for i in places],
-            sent_starts=starts,
         )
-        store_sentence(doc, [(*node, None) for node in tree.nodes])
+        sentences = split_sentences([(*node, None) for node in tree.nodes])
+        set_sentences(doc, np.isin(places, [0, *(nodes[0][0] for nodes in sentences)]))
+        for nodes in sentences:
+            store_sentence(doc, nodes)
         yield doc

@@ -8,14 +8,14 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import FormatError
-from ..relation import Entity, Relation, set_relations
+from ..relation import NO_ID, Entity, Relation, set_relations
 from ..storage import set_doc_id
 from .source import ReadOptions, read_lines
 from .standoff import Mention, doc_with_mentions, offset_problem
 
 OPENING = re.compile(r"[^|\t\n]+\|t\|")
 _PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)")
-_NO_ID = ("", "-", "-1")
+_VARIANT = re.compile(r"[a-z]?\|[A-Za-z]+\|")  # as in p|SUB|V|600|E
 
 
 @dataclass
@@ -93,4 +93,5 @@ def _build_with_title(abstract: _Abstract, title: str, path: Path, options: Read
 
 def _ids(column: str) -> list[str]:
     """A composite mention names several concepts, and becomes one span for each."""
-    return [kb_id for kb_id in column.split("|") if kb_id not in _NO_ID] or [""]
+    separator = "," if "," in column or _VARIANT.match(column) else "|"  # BioRED, or CDR
+    return [kb_id for kb_id in column.split(separator) if kb_id not in NO_ID] or [""]

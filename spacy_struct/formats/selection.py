@@ -55,7 +55,7 @@ def counted(docs: Iterable[Doc], counts: Counter[str], inputs: list[str]) -> Ite
             {
                 "docs": 1,
                 "tokens": len(doc),
-                "trees": sum(1 for _ in read(doc, TREE)),
+                "trees": len(read(doc, TREE)),
                 "arcs": len(arcs) - rule_made,
                 "rule-made arcs": rule_made,
                 "mentions": sum(map(len, doc.spans.values())),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Span
 
-from ..relation import Entity, get_relations
+from ..relation import Entity, get_relations, linked_id
 from ..runtime.tokens import span_at
 
 
@@ -43,10 +43,10 @@ def group_mentions(mentions: list[Span]) -> list[Entity]:
     groups: dict[tuple[str, ...], list[Span]] = {}
     for mention in mentions:
         name = _name(mention)
-        key = (mention.kb_id_,) if mention.kb_id_ else long_forms.get(name, name)
+        key = (mention.kb_id_,) if linked_id(mention) else long_forms.get(name, name)
         groups.setdefault(key, []).append(mention)
     entities = [
-        Entity(spans[0].kb_id_ or spans[0].text, _commonest_label(spans), spans)
+        Entity(linked_id(spans[0]) or spans[0].text, _commonest_label(spans), spans)
         for spans in groups.values()
     ]
     return sorted(entities, key=lambda entity: (places_of(entity), entity.label))
@@ -79,7 +79,7 @@ def match_entities(entities: Iterable[Entity], candidates: list[Entity]) -> list
 
 
 def _is_linked(entity: Entity) -> bool:
-    return not entity.mentions or bool(entity.mentions[0].kb_id_)
+    return not entity.mentions or bool(linked_id(entity.mentions[0]))
 
 
 def _name(mention: Span) -> tuple[str, str]:

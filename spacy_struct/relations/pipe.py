@@ -145,6 +145,11 @@ class DhgPipe(TorchPipe):
         known = {name for pairs in self.allowed_types.values() for pair in pairs for name in pair}
         folded = {name.casefold() for name in known}
         for doc, own in zip(docs, entities, strict=True):
+            if len(doc) and self.spans_key not in doc.spans and not doc.has_annotation("ENT_IOB"):
+                warn(
+                    f"'{self.name}' has no mentions to relate. Put an entity recogniser before it, "
+                    f"or set doc.ents or doc.spans['{self.spans_key}']."
+                )
             if len(own) < 2:
                 continue
             if ANY_TYPE not in known and not any(e.label.casefold() in folded for e in own):

@@ -2,16 +2,19 @@
 
 import itertools
 import re
+from collections.abc import Callable
 
 from spacy.tokens import Doc
+
+from ..storage import user_data
 
 TSHEGS = "་༌"
 SHAD = "།"
 SHADS = "།༎༏༐༑༒༔༈"
 LETTERS = "\u0f00\u0f18\u0f19\u0f35\u0f37\u0f39\u0f3e-\u0f7e\u0f80-\u0f84\u0f86-\u0fbc\u0fc6"
 """As a character class: consonants, vowels and the signs that combine with them."""
-SYLLABLE_DOC = ("._.", "spacy_struct.syllables", None, None)
-"""The `user_data` key that marks a Doc whose tokens are syllables, not yet words."""
+STAGE = ("._.", "spacy_struct.tokens", None, None)
+"""The `user_data` key under which a Doc may say that its tokens are "syllables" or "words"."""
 
 _LETTER = re.compile(f"[{LETTERS}]")
 _CLAUSE = re.compile(f"[{LETTERS}][{TSHEGS}]?[{SHADS}]|[{SHADS}][{LETTERS}]")
@@ -36,24 +39,27 @@ def has_tibetan_words(doc: Doc) -> bool:
     Tags, a Doc made from a list of words, or two words with no space between them all say so,
     unless many tokens still hold a shad among their letters.
     """
-    if SYLLABLE_DOC in doc.user_data:
-        return False
+    if STAGE in user_data(doc):
+        return user_data(doc)[STAGE] == "words"
     tokens = [token for token in doc if has_tibetan(token.text)]
     touching = any(a.idx + len(a) == b.idx for a, b in itertools.pairwise(tokens))
     claimed = touching or doc.has_unknown_spaces or doc.has_annotation("POS")
     return claimed and not _holds_clauses([token.text for token in tokens])
 
 
-def needs_segmenting(doc: Doc) -> bool:
-    """Whether the Doc's tokens are plainly Tibetan syllables or clauses."""
-    if SYLLABLE_DOC in doc.user_data:
-        return has_tibetan(doc.text)
+def needs_segmenting(doc: Doc, is_word: Callable[[str], bool]) -> bool:
+    """Whether the Doc's Tibetan tokens are syllables or clauses, rather than words.
+
+    Text with a space after each word is fine, and is known by its tokens being mostly short or
+    familiar.
+    """
+    if STAGE in user_data(doc):
+        return not has_tibetan_words(doc) and has_tibetan(doc.text)
     if doc.has_annotation("POS"):
         return False
     texts = [token.text for token in doc if has_tibetan(token.text)]
-    # Words average 1.4 syllables, far below the 2.2 that this asks for.
-    long_tokens = sum(len(_INNER_TSHEG.findall(text)) for text in texts) > 1.2 * len(texts)
-    return (long_tokens or _holds_clauses(texts)) and not has_tibetan_words(doc)
+    strange = sum(bool(_INNER_TSHEG.search(text)) and not is_word(text) for text in texts)
+    return (strange > 0.3 * len(texts) or _holds_clauses(texts)) and not has_tibetan_words(doc)
 
 
 def _holds_clauses(texts: list[str]) -> bool:

@@ -17,7 +17,14 @@ def _sentencizer() -> Sentencizer:
 
 
 def has_sentences(doc: Doc) -> bool:
-    return doc.has_annotation("SENT_START")
+    """Whether the Doc marks some sentence start, or says of every token that it starts none."""
+    flags = doc.to_array("SENT_START")[1:]
+    return bool((flags == 1).any() or flags.all())
+
+
+def may_start(doc: Doc) -> np.ndarray:
+    """Flags the tokens that have not been marked as starting no sentence."""
+    return doc.to_array("SENT_START").astype(np.int64) >= 0
 
 
 def sentence_starts(doc: Doc) -> np.ndarray:
@@ -32,6 +39,7 @@ def sentence_starts(doc: Doc) -> np.ndarray:
         for i in np.flatnonzero(doc.to_array("IS_SPACE")):
             if i and starts[i]:
                 starts[i], starts[i + 1 : i + 2] = False, True
+        starts &= may_start(doc)
     starts[0] = True
     return starts
 

@@ -41,10 +41,14 @@ def copy_spans(source: Doc, target: Doc) -> None:
     """Copy the entities and span groups to a Doc with the same text, whatever its tokens."""
 
     def moved(spans: Iterable[Span]) -> list[Span]:
-        kept = (span for span in spans if span.start_char < span.end_char)
-        return [span_at(target, s.start_char, s.end_char, s.label_, s.kb_id_) for s in kept]
+        kept = [span for span in spans if span.start_char < span.end_char]
+        copies = [span_at(target, s.start_char, s.end_char, s.label_, s.kb_id_) for s in kept]
+        for copy, span in zip(copies, kept, strict=True):
+            copy.id_ = span.id_
+        return copies
 
     for key, group in source.spans.items():
         target.spans[key] = moved(group)
+        target.spans[key].attrs.update(group.attrs)
     if source.ents:
         target.ents = filter_spans(moved(source.ents))

@@ -132,7 +132,8 @@ def read_labels(text: Text, doc: Doc, tags: Iterable[int]) -> Labels:
     token_at = {offset: i for i, offset in enumerate(offsets.tolist())}
     affixes = np.full(len(firsts), -1)
     for i in np.flatnonzero(text.splits == UNKNOWN).tolist():
-        affixes[i] = token_at.get(text.affix_start(i), -1)
+        start = text.affix_start(i)
+        affixes[i] = token_at.get(start, -1) if start > firsts[i] else -1
     splits = affixes >= 0
     affix_tags = np.where(splits, numbers[affixes], UNKNOWN)
     return Labels(offsets[owners] == firsts, splits, numbers[owners], affix_tags)

@@ -69,8 +69,8 @@ class SegmenterPipe(TorchPipe):
         if bundled:
             return self.use_bundled_weights()
         docs = [example.reference for example in self.read_examples(get_examples)]
-        self.reset()
-        texts = [self._reader.cut(doc.text) for doc in docs]
+        reader = SyllableReader({})
+        texts = [reader.cut(doc.text) for doc in docs]
         if not any(text.forms for text in texts):
             raise StructError(f"'{self.name}' found no Tibetan script in the training examples.")
         names = labels or sorted({name for doc in docs for name in tag_names(doc) if name})
@@ -106,7 +106,7 @@ class SegmenterPipe(TorchPipe):
     def predict(self, docs: Sequence[Doc]) -> list[tuple[str, Words, bool]]:
         """For each Doc: its text, its Tibetan words, and whether it had words already."""
         self.require_weights()
-        settled = [not self.wylie and has_tibetan_words(doc) for doc in docs]
+        settled = [has_tibetan_words(d) and (not self.wylie or has_tibetan(d.text)) for d in docs]
         texts = [self._cut(doc, keep) for doc, keep in zip(docs, settled, strict=True)]
         lengths = [len(text.units) for text in texts]
         labels = Labels(*[_NO_ROWS] * 4)
@@ -133,11 +133,11 @@ class SegmenterPipe(TorchPipe):
     def _cut(self, doc: Doc, keep_words: bool) -> Text:
         string = doc.text
         tibetan = has_tibetan(string)
-        if not (tibetan or self.wylie) and self._reads_as_wylie(string):
+        if (tibetan or not self.wylie) and self._reads_as_wylie(string):
             warn(
                 "This text looks like Wylie transliteration, and is being read as foreign words. "
                 f'To read it as Tibetan, set nlp.get_pipe("{self.name}").wylie = True, or '
-                '"wylie": true in the component\'s config.'
+                '"wylie": true in the component\'s config, and use no Tibetan letters.'
             )
         text = self._reader.cut(string, wylie=self.wylie and not tibetan)
         if keep_words and text.units:

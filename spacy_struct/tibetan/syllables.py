@@ -78,7 +78,7 @@ def affix_of(form: str) -> str:
 
 
 def affix_start(text: str, unit: Bounds, affix: str, wylie: bool) -> int:
-    """Where a syllable's affix starts in the text."""
+    """Where a syllable's affix starts in the text; before the syllable if it is spelled oddly."""
     piece = text[slice(*unit)]
     if wylie:
         return unit[0] + re.sub("[’‘]", "'", piece).rfind(AFFIXES[affix])

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
-from ..runtime.script import SYLLABLE_DOC
+from ..runtime.script import STAGE
 from ..runtime.tokens import doc_from_bounds
 from ..storage import user_data
 from .syllables import UNICODE_UNIT, foreign_tokens
@@ -33,7 +33,7 @@ class SyllableTokenizer(DummyTokenizer):
                 bounds += foreign_tokens(text, start, end) if end > start else ()
             bounds.sort()
         doc = doc_from_bounds(self.vocab, text, bounds)
-        user_data(doc)[SYLLABLE_DOC] = True
+        user_data(doc)[STAGE] = "syllables"
         return doc
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc
 
-from ..runtime.script import SHAD, SYLLABLE_DOC, TSHEGS
+from ..runtime.script import SHAD, STAGE, TSHEGS
 from ..runtime.sentences import has_sentences, set_sentences
 from ..runtime.tokens import copy_spans, doc_from_bounds
+from ..storage import user_data
 from .features import Text
 from .module import Labels
 from .syllables import Bounds, affix_of
@@ -38,7 +39,7 @@ def find_words(text: Text, labels: Labels, tag_names: Sequence[str]) -> Words:
     for i, (unit, form, starts, splits, tag, affix_tag) in enumerate(rows):
         cut = text.affix_start(i) if splits else unit[1]
         stem_end = unit[0] + len(text.text[unit[0] : cut].rstrip()) if splits else cut
-        if stem_end <= unit[0]:
+        if cut <= unit[0]:
             splits, stem_end = False, unit[1]
         if starts:
             bounds.append((unit[0], stem_end))
@@ -70,8 +71,9 @@ def rebuild(doc: Doc, text: str, words: Words) -> Doc:
                 bounds += (match.span() for match in _SOLID.finditer(text, a, b))
         bounds.sort()
     new = doc_from_bounds(doc.vocab, text, bounds)
-    new.user_data = {key: value for key, value in doc.user_data.items() if key != SYLLABLE_DOC}
-    new.cats = doc.cats
+    new.user_data = {key: value for key, value in doc.user_data.items() if key != STAGE}
+    for name in ("cats", "user_hooks", "user_span_hooks", "user_token_hooks", "_context"):
+        setattr(new, name, getattr(doc, name))  # `_context` is what `pipe(as_tuples=True)` carries
     copy_spans(doc, new)
     if len(doc) > 1 and has_sentences(doc):
         set_sentences(new, np.isin(new.to_array("IDX"), [s.start_char for s in doc.sents]))
@@ -85,7 +87,9 @@ def annotate(doc: Doc, words: Words, set_tags: bool) -> None:
         spelled = dict(zip(firsts, words.spellings, strict=True))
         for token in doc:
             token.norm_ = spelled.get(token.idx, token.norm_)
-    if set_tags and len(doc):
+    if not set_tags and not doc.has_annotation("POS"):
+        user_data(doc)[STAGE] = "words"  # otherwise the tags say so
+    elif set_tags and len(doc):
         tag_at = dict(zip(firsts, words.tags, strict=True))
         offsets = doc.to_array("IDX").tolist()
         names = [

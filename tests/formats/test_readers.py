@@ -182,3 +182,16 @@ def test_craft_is_read_whole(en):
     docs = [doc for name in names for doc in read(folder / f"{name}.tree", en)]
     assert len(docs) >= 2717
     assert not any(token.tag_ in ("", "-NONE-") for doc in docs for token in doc)
+
+
+def test_pubtator_ids_in_bioreds_style(tmp_path, en):
+    text = "7|t|V600E pain\n7\t0\t5\tV600E\tVariant\tp|SUB|V|600|E\n"
+    text += "7\t6\t10\tpain\tDisease\tD1,D2\n"
+    (doc,) = read(saved(tmp_path, "a.txt", text), en)
+    assert [mention.kb_id_ for mention in doc.spans["mentions"]] == ["p|SUB|V|600|E", "D1", "D2"]
+
+
+def test_a_printed_tree_reads_back(tmp_path, en):
+    text = "(DOC (S (N a) (V b)) (S (N c) (V d)))"
+    (doc,) = read(saved(tmp_path, "a.ptb", text), en)
+    assert (str(doc._.tree), len(list(doc.sents))) == (text, 2)

@@ -89,7 +89,7 @@ def test_allowed_types_are_learned_and_can_be_overridden():
         ("Disease", "Chemical"),
     }
     with pytest.raises(StructError, match="TREATS"):
-        like_trained(allowed_types={"TREATS": [["a", "b"]]})("text")
+        like_trained(allowed_types={"TREATS": [["a", "b"]]})("")
 
 
 def test_falls_back_on_ents_and_warns_of_unknown_types():
@@ -166,3 +166,14 @@ def test_every_pair_on_cdr_has_its_known_score(en):
     examples = [make_example(en, doc, ["words", "mentions"]) for doc in docs]
     scores = score_relations(examples, baseline=baseline)
     assert (scores["rel_p"], scores["rel_r"]) == (1066 / 5405, 1)
+
+
+def test_nil_is_no_id(en):
+    doc = en("rash fever")
+    mentions = [Span(doc, i, i + 1, "Disease", kb_id="NIL") for i in range(2)]
+    assert [entity.id for entity in group_mentions(mentions)] == ["rash", "fever"]
+
+
+def test_a_pipeline_with_no_source_of_mentions_says_so():
+    with pytest.warns(StructWarning, match="entity recogniser"):
+        trained(DHG)("Tavrolol causes rash.")
