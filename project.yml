@@ -258,18 +258,20 @@ commands:
       - >-
         python -m spacy_struct convert corpus/tibetan/voted.spacy --complete-tibetan
         -o corpus/tibetan/silver.spacy
-    deps: [training/tibetan-teachers, corpus/tibetan/unparsed.spacy]
-    outputs: [corpus/tibetan/silver.spacy]
+      - >-
+        python -m spacy_struct convert corpus/tibetan/complete.spacy corpus/tibetan/silver.spacy
+        -o corpus/tibetan/mixed.spacy
+    deps: [training/tibetan-teachers, corpus/tibetan/unparsed.spacy, corpus/tibetan/complete.spacy]
+    outputs: [corpus/tibetan/mixed.spacy]
 
   - name: train-tibetan
     help: "Train the fast parser on both, behind the segmenter"
     script:
       - >-
         python -m spacy train configs/tibetan_parser.cfg -o training/tibetan --gpu-id ${vars.gpu}
-        --paths.train corpus/tibetan/complete.spacy --paths.dev corpus/tibetan/dev.spacy
-        --paths.silver corpus/tibetan/silver.spacy
+        --paths.train corpus/tibetan/mixed.spacy --paths.dev corpus/tibetan/dev.spacy
         --paths.segmenter training/tibetan-segmenter/model-best ${vars.overrides}
-    deps: [configs/tibetan_parser.cfg, corpus/tibetan/complete.spacy, corpus/tibetan/dev.spacy, corpus/tibetan/silver.spacy, training/tibetan-segmenter/model-best]
+    deps: [configs/tibetan_parser.cfg, corpus/tibetan/mixed.spacy, corpus/tibetan/dev.spacy, training/tibetan-segmenter/model-best]
     outputs: [training/tibetan/model-best]
 
   - name: evaluate-tibetan

@@ -93,7 +93,6 @@ def test_debug_config_accepts(path, capsys):
     overrides = {"paths.train": str(EXAMPLES), "paths.dev": str(EXAMPLES)}
     if "segmenter" in spacy.util.load_config(path)["paths"]:
         overrides["paths.segmenter"] = str(ROOT / "spacy_struct/pretrained/bo_classical")
-        overrides["paths.silver"] = str(EXAMPLES)
     debug_config(path, overrides=overrides)
     assert "Config is valid" in capsys.readouterr().out
 
