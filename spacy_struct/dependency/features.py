@@ -14,7 +14,7 @@ from spacy.training import Example
 from ..arcs import get_arcs
 from ..runtime.alignment import align_tokens
 from ..runtime.lexicon import UPOS, Lexicon, frequent, normal_form
-from ..runtime.script import has_tibetan
+from ..runtime.script import has_tibetan, tibetan_root
 from ..runtime.sentences import (
     has_sentences,
     may_start,
@@ -28,26 +28,32 @@ from .transitions import NO_HEAD
 _TAG_ROWS = np.zeros(max(POS_IDS.values()) + 1, dtype=np.int64)
 _TAG_ROWS[[POS_IDS[tag] for tag in UPOS]] = np.arange(1, len(UPOS) + 1)
 _MAX_MORPHS = 10
+_NOMINAL_SUFFIXES = ("པ", "བ", "པོ", "བོ", "མ", "མོ")
 
 
 def describe_word(text: str) -> list[str]:
     """The form, then pieces that carry over to unseen words."""
     form = normal_form(text)
     syllables = re.split("[་-]", form)
-    if len(syllables) > 1:
+    tibetan = has_tibetan(form)
+    if tibetan or len(syllables) > 1:
         first, last = syllables[0], syllables[-1]
     else:
         first, last = form[:4], form[-4:]
     # Only case is taken from the text as written: the rest of its shape varies between editions.
     cased = text if text.lower() != text else form
     shape = f"{word_shape(cased)[:2]}{min(len(syllables), 4)}"
-    return [
+    pieces = [
         f"={form}",
         f"<{first}",
         f">{last}",
         f"#{shape}",
         *(f"{n}{form[-n:]}" for n in (1, 2, 3)),
     ]
+    if tibetan:
+        core = syllables[-2] if len(syllables) > 1 and last in _NOMINAL_SUFFIXES else last
+        pieces += [f"@{core}", f"√{tibetan_root(first)}"]
+    return pieces
 
 
 def describe_morph(text: str) -> list[str]:
@@ -73,7 +79,7 @@ def _columns(doc: Doc) -> np.ndarray:
 
 class WordReader:
     def __init__(self, cfg: dict[str, Any]) -> None:
-        self.spellings = Lexicon(cfg.get("pieces", ()), describe_word, len(describe_word("a")))
+        self.spellings = Lexicon(cfg.get("pieces", ()), describe_word, len(describe_word("ཀ")))
         self.morphs = Lexicon(cfg.get("morphs", ()), describe_morph, _MAX_MORPHS)
         self.finds_sentences = cfg.get("finds_sentences", False)
         common = cfg.get("pieces", ())[:1000]

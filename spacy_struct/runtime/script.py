@@ -22,6 +22,9 @@ _INNER_TSHEG = re.compile(f"[{TSHEGS}][{LETTERS}]")
 _FOLDS = str.maketrans(
     {"\u0f80": "\u0f72", "\u0f35": None, "\u0f37": None, **dict.fromkeys(SHADS, SHAD)}
 )
+_VOWELS = re.compile("[\u0f71-\u0f84]")
+_PREFIX = re.compile("^[གདབམའ](?=[\u0f40-\u0f6c].)")
+_PLAIN_STOPS = str.maketrans("ཁགཆཇཐདཕབཚཛ", "ཀཀཅཅཏཏཔཔཙཙ")
 
 
 def has_tibetan(text: str) -> bool:
@@ -31,6 +34,14 @@ def has_tibetan(text: str) -> bool:
 def fold_tibetan(text: str) -> str:
     """Drop the closing tsheg and emphasis marks, and fold the reversed i and the kinds of shad."""
     return text.translate(_FOLDS).rstrip(TSHEGS) or text
+
+
+def tibetan_root(syllable: str) -> str:
+    """Roughly what a verb's stems share: no prefix, vowel, past suffix, voicing or aspiration."""
+    consonants = _PREFIX.sub("", _VOWELS.sub("", syllable))
+    if len(consonants) > 2 and consonants[-1] in "སད":
+        consonants = consonants[:-1]
+    return consonants.translate(_PLAIN_STOPS)
 
 
 def has_tibetan_words(doc: Doc) -> bool:

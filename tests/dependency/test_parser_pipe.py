@@ -23,6 +23,7 @@ from udtools import udeval
 
 from spacy_struct import Arc, formats
 from spacy_struct.arcs import set_parse
+from spacy_struct.dependency.features import describe_word
 from spacy_struct.dependency.scorer import score_dependencies
 from spacy_struct.dependency.voting import vote_on_arcs
 from spacy_struct.formats.corpus import make_example
@@ -139,3 +140,12 @@ def test_vote_needs_agreement_on_the_head_and_takes_the_commonest_label():
     ]
     assert vote_on_arcs(parses, 2, {"obl", "arg1", "arg2"}) == [Arc(0, 3, "arg1")]
     assert vote_on_arcs(parses, 3) == [Arc(0, 3, "arg1"), Arc(2, 1, "case")]
+
+
+@pytest.mark.parametrize(
+    "stems", [("སྒྲུབ་", "བསྒྲུབས་", "སྒྲུབས"), ("གཏོང་", "བཏང་བ", "ཐོང"), ("འཛིན་", "འཛིན་པ")]
+)
+def test_the_stems_of_a_tibetan_verb_share_a_piece(stems):
+    roots = {describe_word(stem)[-1] for stem in stems}
+    assert len(roots) == 1
+    assert describe_word("སོང་")[-1] not in roots
