@@ -40,6 +40,7 @@ def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
         if layer in given and any(gold.has_annotation(name) for name in names if name != "HEAD"):
             doc.from_array(names, gold.to_array(names))  # type: ignore[arg-type]
     if "mentions" in given:
+        doc.set_ents([], default="outside")  # having none is an answer too
         copy_spans(gold, doc)
     return Example(doc, gold)
 

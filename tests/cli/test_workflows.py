@@ -56,6 +56,8 @@ def test_smoke_workflow_trains_and_scores_all_three(smoke):
     assert 0 < scores["Constituency"]["model"]["F1"] <= 1
 
 
+# spaCy's reader gives a pipeline no mentions.
+@pytest.mark.filterwarnings("ignore:.*(no mentions to relate|No Doc had mentions)")
 def test_spacy_evaluate_and_package(smoke, tmp_path):
     model = smoke / "training/smoke/model-last"
     formats.write(read(EXAMPLES / "abstracts.pubtator"), tmp_path / "abstracts.spacy")
