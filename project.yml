@@ -254,7 +254,7 @@ commands:
         training/tibetan-teachers/3/model-last
         training/tibetan-teachers/4/model-last
         -i corpus/tibetan/unparsed.spacy --labels-from corpus/tibetan/partial.spacy
-        -o corpus/tibetan/voted.spacy
+        --min-votes 3 -o corpus/tibetan/voted.spacy
       - >-
         python -m spacy_struct convert corpus/tibetan/voted.spacy --complete-tibetan
         -o corpus/tibetan/silver.spacy

@@ -23,7 +23,7 @@ def build_arc_eager_v1(
     morphology: bool = True,
     lstm_width: Size = 80,
     lstm_depth: Count = 2,
-    hidden_width: Size = 96,
+    hidden_width: Size = 128,
     child_labels: bool = True,
     attend_separate: bool = False,
     attend_crossed: bool = False,
@@ -38,7 +38,7 @@ def build_arc_eager_v1(
     loss: Loss = "softmax",
     explore: Share = 0.1,
     word_dropout: Share = 0.15,
-    tag_dropout: Share = 0.08,
+    tag_dropout: Share = 0.05,
     morphology_dropout: Share = 0.4,
 ) -> Model:
     """docs/dependency.md describes each setting."""
