@@ -7,7 +7,7 @@ vars:
   data: "assets"  # where the corpora are
   split: "dev"  # what the evaluate steps score: dev or test
   gpu: -1
-  overrides: ""  # more options for `spacy train`
+  overrides: ""  # more options for `spacy train`, after a space: " --system.seed 1"
   version: "0.1.0"  # of the packages that are built
   # For the custom workflow:
   config: "configs/arc_eager.cfg"
