@@ -1,6 +1,7 @@
 """Frozen, context-free word vectors, as Thinc layers from Docs to (tokens, width) arrays."""
 
 import functools
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -79,17 +80,17 @@ def _init_pieces(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 @functools.lru_cache(maxsize=4)
-def _tokenizer(definition: str) -> Tokenizer:
-    tokenizer = Tokenizer.from_str(definition)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+def _tokenizer(definition: str) -> Any:
+    settings = {**json.loads(definition), "padding": None, "truncation": None}
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    # From tokenizers 1.0, only a compiled tokenizer can encode.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 @functools.lru_cache(maxsize=200_000)
-def _pieces(tokenizer: Tokenizer, word: str) -> list[int]:
+def _pieces(tokenizer: Any, word: str) -> list[int]:
     # The space makes byte-level tokenizers choose word-initial pieces.
-    return tokenizer.encode(" " + word, add_special_tokens=False).ids
+    return list(tokenizer.encode(" " + word, add_special_tokens=False).ids)
 
 
 def _look_up_pieces(model: Model, words: list[str], doc: Doc) -> np.ndarray:
