@@ -28,14 +28,14 @@ def load(name: str | Path, **kwargs: Any) -> Language:
 
 
 def slim_copy(nlp: Language) -> Language:
-    """The same pipeline with a fresh vocabulary and no file paths, set to save as float16."""
-    config = nlp.config.copy()
-    config["paths"] = dict.fromkeys(config["paths"])
-    copy = spacy.util.load_model_from_config(config)
+    """The same pipeline with a fresh vocabulary and no paths or scores, set to save as float16."""
+    copy = spacy.util.load_model_from_config(nlp.config.copy())
     copy.vocab.lookups = nlp.vocab.lookups
     if nlp.vocab.vectors.size:  # they bring all their strings along
         copy.vocab.vectors = nlp.vocab.vectors
     copy.from_bytes(nlp.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    copy.config["paths"] = dict.fromkeys(copy.config["paths"])
+    copy.meta.pop("performance", None)  # those scores assume the training config's gold inputs
     for _, pipe in copy.pipeline:
         if isinstance(pipe, TorchPipe):
             get_shim(pipe.model).save_half = True

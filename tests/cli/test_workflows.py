@@ -195,10 +195,13 @@ def test_pinned_checksums_fit_the_corpora():
 
 def test_bundle_then_vote(run, tmp_path):
     trained(PARSER).to_disk(tmp_path / "full")
+    config = spacy.util.load_config(tmp_path / "full/config.cfg", {"paths.train": "my/corpus"})
+    config.to_disk(tmp_path / "full/config.cfg", interpolate=False)
     slim, gold = tmp_path / "slim", EXAMPLES / "tibetan.conllu"
     assert run("bundle", tmp_path / "full", "-o", slim)[0] == 0
     assert "རྒྱལ་པོ" in spacy.load(tmp_path / "full").vocab.strings
     assert "རྒྱལ་པོ" not in spacy.load(slim).vocab.strings
+    assert "my/corpus" not in (slim / "config.cfg").read_text("utf-8")
     assert run("vote", slim, tmp_path / "full", "-i", gold, "-o", tmp_path / "voted.spacy")[0] == 0
     assert [doc._.arcs for doc in read(tmp_path / "voted.spacy")] == [
         doc._.arcs for doc in read(gold)
