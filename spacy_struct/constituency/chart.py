@@ -16,7 +16,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from .compose import Composition, make_composition
-from .table import Table
+from .pairs import dot_products
+from .table import Table, View
 
 
 class Cells(NamedTuple):
@@ -34,11 +35,20 @@ class Operands(NamedTuple):
     scores: Tensor
 
 
+class Halves(NamedTuple):
+    """Stored operands: one side of every cut of some arcs, as (cuts, arcs, sentences, ...)."""
+
+    projected: View
+    compared: View
+    scores: View
+
+
 class Inside(NamedTuple):
     levels: list[Cells]
     splits: list[Tensor]
     """From size 2 up, each split's score: (size - 1, starts, sentences)."""
     firsts: list[Operands]
+    bias: Tensor | None = None
 
 
 class Arcs:
@@ -62,12 +72,12 @@ class Arcs:
         for table, part in zip(self.by_end, as_tail, strict=True):
             table[self.n - 1 - length, end : end + count] = part
 
-    def halves(self, length: int, start: int, count: int) -> tuple[Operands, Operands]:
+    def halves(self, length: int, start: int, count: int) -> tuple[Halves, Halves]:
         """Both parts of every cut of consecutive arcs: (length - 1, count, sentences, ...)."""
         end = (start + length) % (self.n + 1)
         return (
-            Operands(*(table[: length - 1, start : start + count] for table in self.by_start)),
-            Operands(*(table[self.n - length :, end : end + count] for table in self.by_end)),
+            Halves(*(table[: length - 1, start : start + count] for table in self.by_start)),
+            Halves(*(table[self.n - length :, end : end + count] for table in self.by_end)),
         )
 
 
@@ -87,16 +97,13 @@ class Pass(nn.Module):
         projected = self.compose.project_second(cells.vectors, cells.memory)
         return Operands(projected, cells.vectors.to(projected.dtype), cells.scores)
 
-    def forward(self, one: Operands, other: Operands) -> tuple[Cells, Tensor]:
+    def forward(self, one: Halves, other: Halves) -> tuple[Cells, Tensor]:
         """The cells that these pairs make, and each pair's score. The pairs' order is free."""
-        exact = one.scores.dtype  # scores and softmax never run in bfloat16
-        scores = (
-            (one.compared * other.compared).sum(dim=-1, dtype=exact) + one.scores + other.scores
-        )
+        scores = one.scores.read() + other.scores.read()  # never in bfloat16, nor is the softmax
+        scores = scores + dot_products(one.compared, other.compared)
         weights = scores.softmax(dim=0)
-        pairs = one.projected + other.projected
-        vectors, memory = self.compose(pairs, weights.to(pairs.dtype)[..., None])
-        vectors = normalize(vectors.to(exact), dim=-1)
+        vectors, memory = self.compose(one.projected, other.projected, weights)
+        vectors = normalize(vectors.to(scores.dtype), dim=-1)
         return Cells(vectors, (weights * scores).sum(dim=0), memory), scores
 
 
@@ -107,15 +114,17 @@ class Chart(nn.Module):
         self.downward = None if share else Pass(width=width, composition=composition)
         self.root = nn.Parameter(torch.randn(width))
 
-    def inside(self, leaves: Tensor) -> Inside:
-        """`leaves` are unit vectors: (n, sentences, width)."""
+    def inside(self, leaves: Tensor, bias: Tensor | None = None) -> Inside:
+        """`leaves` are unit vectors: (n, sentences, width). The `bias` grid adds to the scores."""
         n = len(leaves)
         arcs = Arcs(n)
-        chart = Inside([Cells(leaves, leaves.new_zeros(leaves.shape[:2]))], [], [])
+        chart = Inside([Cells(leaves, leaves.new_zeros(leaves.shape[:2]))], [], [], bias)
         for size in range(2, n + 1):
             chart.firsts.append(self.upward.as_first(chart.levels[-1]))
             arcs.put(size - 1, 0, chart.firsts[-1], self.upward.as_second(chart.levels[-1]))
             cells, scores = self.upward(*arcs.halves(size, 0, n - size + 1))
+            if bias is not None:
+                cells = cells._replace(scores=cells.scores + bias[size - 1, : n - size + 1])
             chart.levels.append(cells)
             chart.splits.append(scores)
         return chart
@@ -132,6 +141,8 @@ class Chart(nn.Module):
             if self.downward:
                 siblings = self.downward.as_first(inside.levels[length - 1])
             parents = weights.as_second(levels[-1])
+            if inside.bias is not None:
+                parents = parents._replace(scores=parents.scores + inside.bias[n - length, :length])
             arcs.put(length, 0, siblings, siblings)
             arcs.put(length, n + 1 - length, parents, parents)
             levels.append(weights(*arcs.halves(length + 1, n - length, length + 1))[0])

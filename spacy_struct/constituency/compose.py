@@ -1,14 +1,17 @@
 """Composition functions, factorised so that the big products are done once per cell.
 
-`project_first` and `project_second` prepare a cell for its role. `forward` takes the sums of
-prepared pairs, (splits, ..., n), and their weights, (splits, ..., 1), and returns the weighted sum
-of the pairs' compositions, and of their memories if there are any.
+`project_first` and `project_second` prepare a cell for its role. `forward` takes both sides
+of the pairs, (splits, ..., n), and their weights, (splits, ...), and returns the weighted sum of
+the pairs' compositions, and of their memories if there are any.
 """
 
 from typing import Literal
 
 import torch
 from torch import Tensor, nn
+
+from .pairs import pooled_relu, weighted_sum
+from .table import View
 
 Composition = Literal["mlp", "pooled_mlp", "tree_lstm"]
 
@@ -32,11 +35,11 @@ class MLP(nn.Module):
     def project_second(self, vectors: Tensor, memory: Tensor | None) -> Tensor:
         return self.second(vectors)
 
-    def forward(self, pairs: Tensor, weights: Tensor) -> tuple[Tensor, None]:
-        hidden = pairs.relu_()
+    def forward(self, one: View, other: View, weights: Tensor) -> tuple[Tensor, None]:
         if self.pooled:
-            return self.output((weights * hidden).sum(dim=0)), None
-        return (weights * self.output(hidden).relu()).sum(dim=0), None
+            return self.output(pooled_relu(one, other, weights)), None
+        hidden = (one.read() + other.read()).relu_()
+        return weighted_sum(self.output(hidden).relu_(), weights), None
 
 
 class TreeLSTM(nn.Module):
@@ -60,14 +63,15 @@ class TreeLSTM(nn.Module):
             memories[place] = memory.to(gates.dtype)
         return torch.cat([gates, *memories], dim=-1)
 
-    def forward(self, pairs: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, one: View, other: View, weights: Tensor) -> tuple[Tensor, Tensor]:
+        pairs = one.read() + other.read()
         update, write, keep_first, keep_second, show, first, second = pairs.chunk(7, dim=-1)
         memory = (
             write.sigmoid() * update.tanh()
             + (keep_first + 1).sigmoid() * first
             + (keep_second + 1).sigmoid() * second
         )
-        return (weights * show.sigmoid() * memory.tanh()).sum(dim=0), (weights * memory).sum(dim=0)
+        return weighted_sum(show.sigmoid() * memory.tanh(), weights), weighted_sum(memory, weights)
 
 
 def make_composition(kind: Composition, width: int) -> MLP | TreeLSTM:

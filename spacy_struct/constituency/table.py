@@ -5,7 +5,7 @@ and stacking the cells instead copies each once per split. A `Table` hands out v
 their gradients in one shared buffer.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -42,16 +42,37 @@ class _Write(torch.autograd.Function):
         return tick, cells, None, None
 
 
+class View(NamedTuple):
+    """Some of a table's cells. A function of them must take `clock` as an input."""
+
+    clock: Tensor
+    shared: _Gradient
+    where: Index
+
+    @property
+    def values(self) -> Tensor:
+        return self.shared.values.data[self.where]
+
+    @property
+    def gradient(self) -> Tensor:
+        """Where a backward pass adds the cells' gradient, in place."""
+        return self.shared.at(self.where)
+
+    def read(self) -> Tensor:
+        """The cells, for ordinary autograd."""
+        return _Read.apply(self.clock, self)
+
+
 class _Read(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, clock: Tensor, shared: _Gradient, index: Index) -> Tensor:
-        ctx.shared, ctx.index = shared, index
-        return shared.values.data[index]
+    def forward(ctx: Any, clock: Tensor, view: View) -> Tensor:
+        ctx.view = view
+        return view.values
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple:
-        ctx.shared.at(ctx.index).add_(gradient)
-        return gradient.new_zeros((), dtype=torch.float32), None, None
+        ctx.view.gradient.add_(gradient)
+        return torch.zeros_like(ctx.view.clock), None
 
 
 class Table:
@@ -70,7 +91,5 @@ class Table:
         else:
             self._values.data[index] = cells
 
-    def __getitem__(self, index: Index) -> Tensor:
-        if self._clock.requires_grad:
-            return _Read.apply(self._clock, self._gradient, index)
-        return self._values[index]
+    def __getitem__(self, index: Index) -> View:
+        return View(self._clock, self._gradient, index)
