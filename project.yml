@@ -9,6 +9,14 @@ vars:
   gpu: -1
   overrides: ""  # more options for `spacy train`, after a space: " --system.seed 1"
   version: "0.1.0"  # of the packages that are built
+  # For the trees workflows:
+  text: "examples/sentences.txt"  # trees-custom: a file or folder of raw text
+  lang: "en"
+  vectors: "google-bert/bert-base-uncased"  # a Hugging Face model, or "counts" for no download
+  branching: "right"  # or left, or none
+  jobs: 2
+  parser: "en_trees"  # what the paper's experiments score
+  treebank: "corpus/trees/gum-${vars.split}.spacy"  # or your Penn Treebank or CoNLL-2000 files
   # For the custom workflow:
   config: "configs/arc_eager.cfg"
   train: "examples/tibetan.conllu"
@@ -17,6 +25,25 @@ vars:
 directories: [corpus, training, metrics, packages]
 
 workflows:
+  trees:
+    - convert-trees
+    - sample-trees
+    - train-trees-dioras
+    - train-trees-grammars
+    - label-trees
+    - train-trees
+    - evaluate-trees
+    - package-trees
+  trees-custom:
+    - convert-trees-custom
+    - sample-trees
+    - train-trees-dioras
+    - train-trees-grammars
+    - label-trees
+    - train-trees
+    - package-trees
+  trees-ablation: [train-trees-ablation, compare-trees]
+  trees-paper: [score-treebank, score-entity-types]
   diora: [convert-diora, train-diora, evaluate-diora, package-diora]
   dhg: [convert-dhg, train-dhg, evaluate-dhg, package-dhg]
   uyghur: [convert-uyghur, train-uyghur, evaluate-uyghur, package-uyghur]
@@ -34,6 +61,170 @@ workflows:
   custom: [train-custom, evaluate-custom, package-custom]
 
 commands:
+  - name: convert-trees
+    help: "Gather raw English sentences, and GUM's and CRAFT's trees for scoring"
+    script:
+      - python -m spacy_struct assets wiki-split onestop ewt gum craft --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/CRAFT/structural-annotation/treebank/penn"
+        --only "${vars.data}/CRAFT/articles/ids/craft-ids-train.txt" --sentences 3-40 -o corpus/trees/craft-words.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/wiki-split/*.tsv" "${vars.data}/UD_English-EWT/en_ewt-ud-train.conllu"
+        "${vars.data}/OneStopEnglishCorpus/*/Adv-Txt" "${vars.data}/OneStopEnglishCorpus/*/Ele-Txt"
+        corpus/trees/craft-words.spacy --sentences 3-40 --sample 80000 -o corpus/trees/long.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/gum/const/GUM_academic_*" "${vars.data}/gum/const/GUM_bio_*"
+        "${vars.data}/gum/const/GUM_interview_*" -o corpus/trees/gum-dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/gum/const/GUM_court_*" "${vars.data}/gum/const/GUM_news_*"
+        "${vars.data}/gum/const/GUM_voyage_*" -o corpus/trees/gum-test.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/CRAFT/structural-annotation/treebank/penn"
+        --only "${vars.data}/CRAFT/articles/ids/craft-ids-dev.txt" -o corpus/trees/craft-dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/CRAFT/structural-annotation/treebank/penn"
+        --only "${vars.data}/CRAFT/articles/ids/craft-ids-test.txt" -o corpus/trees/craft-test.spacy
+
+  - name: convert-trees-custom
+    help: "Gather the sentences of your own text: set vars.text and vars.lang"
+    script:
+      - >-
+        python -m spacy_struct convert "${vars.text}" --lang ${vars.lang}
+        --sentences 3-40 --sample 80000 -o corpus/trees/long.spacy
+
+  - name: sample-trees
+    help: "Pick shorter sentences for the slower models"
+    script:
+      - python -m spacy_struct convert corpus/trees/long.spacy --sentences 3-15 -o corpus/trees/short.spacy
+      - >-
+        python -m spacy_struct convert corpus/trees/long.spacy --sentences 3-22 --sample 26000
+        -o corpus/trees/medium.spacy
+    deps: [corpus/trees/long.spacy]
+    outputs: [corpus/trees/short.spacy, corpus/trees/medium.spacy]
+
+  - name: train-trees-dioras
+    help: "Train six DIORA models on the words alone"
+    script:
+      - >-
+        python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/voters/diora
+        --models 6 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --nlp.lang ${vars.lang} --vars.vectors "${vars.vectors}" --vars.branching ${vars.branching}
+        --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+    deps: [configs/trees_diora.cfg, corpus/trees/short.spacy]
+    outputs: [training/trees/voters/diora]
+
+  - name: train-trees-grammars
+    help: "Fit six small grammars to the text, steered by the DIORA models' vote"
+    script:
+      - >-
+        python -m spacy_struct vote "training/trees/voters/diora/*/model-last" --jobs ${vars.jobs}
+        -i corpus/trees/medium.spacy -o corpus/trees/medium-voted.spacy
+      - >-
+        python -m spacy_struct ensemble configs/trees_grammar.cfg -o training/trees/voters/grammar
+        --models 6 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --nlp.lang ${vars.lang} --vars.vectors "${vars.vectors}"
+        --paths.train corpus/trees/medium-voted.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+    deps: [configs/trees_grammar.cfg, corpus/trees/medium.spacy, training/trees/voters/diora]
+    outputs: [training/trees/voters/grammar]
+
+  - name: label-trees
+    help: "Label all the sentences by the grammars' vote"
+    script:
+      - >-
+        python -m spacy_struct vote "training/trees/voters/grammar/*/model-last" --jobs ${vars.jobs}
+        -i corpus/trees/long.spacy -o corpus/trees/long-voted.spacy
+    deps: [corpus/trees/long.spacy, training/trees/voters/grammar]
+    outputs: [corpus/trees/long-voted.spacy]
+
+  - name: train-trees
+    help: "Distil that vote into the fast parser, beside the first DIORA model"
+    script:
+      - >-
+        python -m spacy train configs/trees_distilled.cfg -o training/trees/distilled --gpu-id ${vars.gpu}
+        --nlp.lang ${vars.lang} --vars.vectors "${vars.vectors}" --vars.branching ${vars.branching}
+        --paths.diora training/trees/voters/diora/1/model-last
+        --paths.train corpus/trees/long-voted.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+    deps: [configs/trees_distilled.cfg, corpus/trees/long-voted.spacy]
+    outputs: [training/trees/distilled/model-last]
+
+  - name: evaluate-trees
+    help: "Score its trees and phrase vectors on GUM and CRAFT"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/trees/distilled/model-last corpus/trees/gum-${vars.split}.spacy
+        -o metrics/trees-gum-${vars.split}.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate training/trees/distilled/model-last corpus/trees/craft-${vars.split}.spacy
+        --no-similarity -o metrics/trees-craft-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: package-trees
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/trees/distilled/model-last packages --name trees
+        --version ${vars.version} --build wheel --force
+
+  - name: bundle-trees
+    help: "Replace the package's own en_trees pipeline"
+    script:
+      - >-
+        python -m spacy_struct bundle training/trees/distilled/model-last --meta configs/en_trees.json
+        -o spacy_struct/pretrained/en_trees
+
+  - name: train-trees-ablation
+    help: "After the trees workflow: train the paper's model, and ours without each prior, three times each"
+    script:
+      - >-
+        python -m spacy_struct ensemble configs/diora_paper.cfg -o training/trees/ablation/paper
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+      - >-
+        python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/ablation/plain
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu} --vars.branching none
+        --components.diora_constituency.model.punctuation_prior 0.0
+        --components.diora_constituency.attach_trailing_punctuation false
+        --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+      - >-
+        python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/ablation/punctuation
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu} --vars.branching none
+        --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+
+  - name: compare-trees
+    help: "Score each stage on vars.treebank"
+    script:
+      - >-
+        python -m spacy_struct evaluate "training/trees/ablation/paper/*/model-last" "${vars.treebank}"
+        --no-similarity --punctuation-prior 0 -o metrics/trees-paper.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate "training/trees/ablation/plain/*/model-last" "${vars.treebank}"
+        --no-similarity --punctuation-prior 0 -o metrics/trees-plain.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate "training/trees/ablation/punctuation/*/model-last" "${vars.treebank}"
+        --no-similarity -o metrics/trees-punctuation.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate "training/trees/voters/diora/*/model-last" "${vars.treebank}"
+        --no-similarity -o metrics/trees-branching.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate "training/trees/voters/grammar/*/model-last" "${vars.treebank}"
+        --no-similarity -o metrics/trees-grammar.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate "training/trees/distilled/model-last" "${vars.treebank}"
+        --no-similarity -o metrics/trees-distilled.json --gpu-id ${vars.gpu}
+
+  - name: score-treebank
+    help: "Parsing, recall per label and phrase similarity, on vars.treebank"
+    script:
+      - >-
+        python -m spacy_struct evaluate "${vars.parser}" "${vars.treebank}"
+        -o metrics/treebank.json --gpu-id ${vars.gpu}
+
+  - name: score-entity-types
+    help: "Phrase similarity on CDR's entity types. Run convert-dhg first"
+    script:
+      - >-
+        python -m spacy_struct evaluate "${vars.parser}" corpus/cdr/${vars.split}.spacy
+        -o metrics/entity-types-${vars.split}.json --gpu-id ${vars.gpu}
+
   - name: convert-diora
     help: "Gather raw English text, and GUM's trees for scoring"
     script:
@@ -447,3 +638,15 @@ assets:
         - "const/GUM_court_*.ptb"
         - "const/GUM_news_*.ptb"
         - "const/GUM_voyage_*.ptb"
+  # CRAFT (University of Colorado), CC BY 3.0. Only the words of its training articles are trained on.
+  - corpus: craft
+    dest: "${vars.data}/CRAFT.zip"
+    url: "https://codeload.github.com/UCDenver-ccp/CRAFT/zip/2abe82b8bb8089448b84937d5f61d8c218011322"
+    unpack:
+      folder: CRAFT
+      checksum: "51d18a6162855e909e03884c8042781d"
+      files:
+        - "articles/ids/craft-ids-dev.txt"
+        - "articles/ids/craft-ids-test.txt"
+        - "articles/ids/craft-ids-train.txt"
+        - "structural-annotation/treebank/penn/*.tree"

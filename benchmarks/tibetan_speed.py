@@ -8,16 +8,12 @@ how time and memory grow with one document that has no shad.
 """
 
 import argparse
-import multiprocessing
 import re
-import resource
-import time
-from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
 
-import spacy
 import torch
+from peer import PEER, in_new_process, peak_megabytes, race, seconds, train_peer
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -25,33 +21,13 @@ import spacy_struct
 from spacy_struct import formats
 from spacy_struct.formats.corpus import make_example
 
-BATCH_SIZE = 64
-
-
-def train_peer(path: str) -> Language:
-    peer = spacy.blank("bo")
-    peer.add_pipe("parser")
-    docs = formats.read([path], formats.ReadOptions(peer))
-    examples = [make_example(peer, doc, ["words"]) for doc in docs]
-    peer.initialize(lambda: examples)
-    for batch in spacy.util.minibatch(examples, 4):
-        peer.update(batch)
-    return peer
-
-
-def seconds(run: Callable, inputs: list) -> float:
-    start = time.process_time()
-    for _ in run(inputs, batch_size=BATCH_SIZE):
-        pass
-    return time.process_time() - start
-
 
 def compare(nlp: Language, peer: Language, gold: list[Doc], rounds: int) -> None:
     def segmented(owner: Language, given: list[str]) -> list[Doc]:
         return [make_example(owner, doc, given).predicted for doc in gold]
 
     systems = {
-        "spaCy's default parser": (
+        PEER: (
             peer.get_pipe("parser").pipe,
             partial(segmented, peer, ["words"]),
         ),
@@ -61,11 +37,7 @@ def compare(nlp: Language, peer: Language, gold: list[Doc], rounds: int) -> None
         ),
         "whole pipeline, from raw text": (nlp.pipe, lambda: [doc.text for doc in gold]),
     }
-    times = [[seconds(run, inputs()) for run, inputs in systems.values()] for _ in range(rounds)]
-    best = [min(column) for column in zip(*times, strict=True)]
-    words = sum(map(len, gold))
-    for name, taken in zip(systems, best, strict=True):
-        print(f"{name:32}{words / taken:10,.0f} words/s{best[0] / taken:8.2f} x")
+    race(systems, sum(map(len, gold)), rounds)
 
 
 def measure_one(pipeline: str, text: str) -> tuple[float, float]:
@@ -73,17 +45,16 @@ def measure_one(pipeline: str, text: str) -> tuple[float, float]:
     torch.set_num_threads(1)
     nlp = spacy_struct.load(pipeline)
     nlp(text[:200])
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = peak_megabytes()
     taken = seconds(nlp.pipe, [text])
-    return taken, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
+    return taken, peak_megabytes() - before
 
 
 def growth(pipeline: str, gold: list[Doc]) -> None:
     syllables = re.findall("[\u0f40-\u0fbc]+", "་".join(doc.text for doc in gold))
     for count in (10_000, 40_000, 160_000):
-        with multiprocessing.get_context("forkserver").Pool(1) as fresh:
-            text = "་".join(islice(cycle(syllables), count))
-            taken, megabytes = fresh.apply(measure_one, (pipeline, text))
+        text = "་".join(islice(cycle(syllables), count))
+        taken, megabytes = in_new_process(measure_one, pipeline, text)
         print(f"{count:10,} syllables, no shad{taken:8.2f} s{megabytes:8.0f} MB")
 
 
@@ -97,7 +68,7 @@ def main() -> None:
     torch.set_num_threads(1)
     nlp = spacy_struct.load(args.pipeline)
     gold = list(formats.read([args.pages], formats.ReadOptions(nlp)))
-    compare(nlp, train_peer(args.train), gold, args.rounds)
+    compare(nlp, train_peer("bo", args.train), gold, args.rounds)
     growth(args.pipeline, gold)
 
 

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .arcs import Arc as Arc
+    from .constituency.search import PhraseIndex as PhraseIndex
     from .extensions import register_extensions as register_extensions
+    from .phrase_vectors import get_phrase_vectors as get_phrase_vectors
     from .pretrained import load as load
     from .relation import Entity as Entity
     from .relation import Relation as Relation
@@ -19,9 +21,11 @@ __version__ = "0.1.0"
 _HOMES = {
     "Arc": "arcs",
     "Entity": "relation",
+    "PhraseIndex": "constituency.search",
     "Relation": "relation",
     "Tree": "tree",
     "from_json": "storage",
+    "get_phrase_vectors": "phrase_vectors",
     "load": "pretrained",
     "register_extensions": "extensions",
     "to_json": "storage",

@@ -16,14 +16,38 @@ Node = tuple[int, int, str, float | None]
 """First token, end token, label and score."""
 
 
+def store_sentences(
+    doc: Doc, sentences: Iterable[Sequence[Node]], model: str | None = None
+) -> None:
+    """Store each sentence's nodes, given in pre-order, and the fingerprint of their parser."""
+    starts, ends = _token_offsets(doc)
+    for nodes in sentences:
+        origin = starts[nodes[0][0]]
+        stored = [[starts[i] - origin, ends[j - 1] - origin, label, p] for i, j, label, p in nodes]
+        storage.write(doc[nodes[0][0] : nodes[0][1]], KIND, {"nodes": stored, "model": model})
+
+
 def store_sentence(doc: Doc, nodes: Sequence[Node], model: str | None = None) -> None:
-    """Store a sentence's nodes, given in pre-order, and the fingerprint of their parser."""
-    sentence = doc[nodes[0][0] : nodes[0][1]]
-    starts = [token.idx - sentence.start_char for token in sentence]
-    ends = [start + len(token) for start, token in zip(starts, sentence, strict=True)]
-    first = sentence.start
-    stored = [[starts[i - first], ends[j - first - 1], label, p] for i, j, label, p in nodes]
-    storage.write(sentence, KIND, {"nodes": stored, "model": model})
+    store_sentences(doc, [nodes], model)
+
+
+def _token_offsets(doc: Doc) -> tuple[list[int], list[int]]:
+    starts = doc.to_array("IDX")
+    return starts.tolist(), (starts + doc.to_array("LENGTH")).tolist()
+
+
+def phrase_bounds(doc: Doc) -> list[tuple[int, int]]:
+    """The first and end token of each node of two tokens or more, without building the trees."""
+    starts, ends = _token_offsets(doc)
+    first = {offset: i for i, offset in enumerate(starts)}
+    last = {offset: i + 1 for i, offset in enumerate(ends)}
+    found = [
+        (first.get(origin + start, len(doc)), last.get(origin + end, 0))
+        for record in storage.read(doc, KIND)
+        for origin in [record.span.start_char]
+        for start, end, _, _ in record.data["nodes"]
+    ]
+    return [(i, j) for i, j in found if j - i > 1]
 
 
 def sentence_trees(doc: Doc) -> list[Tree]:
@@ -53,8 +77,7 @@ def set_constituency_tree(doc: Doc, value: Any) -> None:
         text = "\n".join(_as_brackets(item) for item in items)
         sentences = nodes_from_brackets(doc, parse_brackets(text, "the given tree"))
     storage.clear(doc, KIND)
-    for nodes in sentences:
-        store_sentence(doc, nodes)
+    store_sentences(doc, sentences)
 
 
 def nodes_from_brackets(doc: Doc, trees: Iterable[Bracketing]) -> list[list[Node]]:

@@ -26,6 +26,10 @@ from .runtime.settings import Share, Size, Weight, checked
         "punctuation_penalty": 10.0,
         "max_length": 100,
         "max_train_length": 20,
+        "use_chart": False,
+        "threshold": 0.0,
+        "constraints": [],
+        "label_examples": None,
         "scorer": {"@scorers": "spacy_struct.tree_scorer.v1"},
     },
     default_score_weights={"tree_f": 1.0, "tree_corpus_f": 0.0, "tree_recall_per_type": None},
@@ -41,10 +45,14 @@ def make_diora_constituency(
     max_length: Size,
     max_train_length: Size,
     scorer: Callable | None,
+    use_chart: bool = False,
+    threshold: Share = 0.0,
+    constraints: list[str] | None = None,
+    label_examples: dict[str, list[str]] | None = None,
 ) -> TrainablePipe:
     from .constituency.pipe import DioraPipe
 
-    return DioraPipe(
+    pipe = DioraPipe(
         nlp.vocab,
         model,
         name,
@@ -54,7 +62,12 @@ def make_diora_constituency(
         max_length=max_length,
         max_train_length=max_train_length,
         scorer=scorer,
+        use_chart=use_chart,
+        threshold=threshold,
+        constraints=constraints or [],
     )
+    pipe.set_label_examples(label_examples, nlp.make_doc)
+    return pipe
 
 
 @Language.factory(

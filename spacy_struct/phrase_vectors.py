@@ -1,6 +1,6 @@
 """Phrase vectors on demand: a Doc names the model that parsed it, and that model is looked up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 from weakref import WeakSet
 
@@ -44,3 +44,24 @@ def find_encoder(span: Span) -> tuple[PhraseEncoder, Span]:
 def get_phrase_vector(span: Span) -> np.ndarray:
     encoder, sentence = find_encoder(span)
     return encoder.encode_phrases([(span, sentence)])[0]
+
+
+def get_phrase_vectors(spans: Iterable[Span]) -> np.ndarray:
+    """The vectors of many spans, from any Docs that one model parsed: (spans, width).
+
+    Their sentences' charts are computed in batches, and each only once.
+    """
+    phrases: list[tuple[Span, Span]] = []
+    encoder = sentence = None
+    for span in spans:
+        if sentence is None or not _holds(sentence, span):
+            found, sentence = find_encoder(span)
+            if encoder is not None and found is not encoder:
+                raise StructError("These spans were parsed by different models.")
+            encoder = found
+        phrases.append((span, sentence))
+    return encoder.encode_phrases(phrases) if encoder else np.zeros((0, 0), dtype=np.float32)
+
+
+def _holds(sentence: Span, span: Span) -> bool:
+    return sentence.doc is span.doc and sentence.start <= span.start and span.end <= sentence.end

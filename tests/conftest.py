@@ -1,3 +1,6 @@
+import sys
+import warnings
+
 import pytest
 import spacy
 import torch
@@ -5,6 +8,7 @@ from hypothesis import settings
 from thinc.api import fix_random_seed
 
 import spacy_struct
+from spacy_struct.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -20,3 +24,17 @@ def seed():
 @pytest.fixture(scope="session")
 def en():
     return spacy.blank("en")
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Run the command, and return its exit status or error, and its output."""
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["spacy-struct", *map(str, args)])
+        monkeypatch.setattr("warnings.formatwarning", warnings.formatwarning)
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run

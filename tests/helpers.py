@@ -72,3 +72,15 @@ def outcome(doc):
     """Everything that the components predict, as plain values."""
     relations = [[r.head.id, r.tail.id, r.label, round(r.score, 2)] for r in doc._.relations]
     return [str(doc._.tree), [token.head.i for token in doc], relations]
+
+
+def all_trees(i, j):
+    """Every binary tree over the span, as its (start, split, end) nodes in pre-order."""
+    if j - i == 1:
+        return [[]]
+    return [
+        [(i, k, j), *left, *right]
+        for k in range(i + 1, j)
+        for left in all_trees(i, k)
+        for right in all_trees(k, j)
+    ]

@@ -10,8 +10,10 @@ from ..errors import StructError, StructWarning
 from .assets import assets
 from .bundle import bundle
 from .convert import convert
+from .ensemble import ensemble
 from .evaluate import evaluate
 from .experiment import experiment
+from .similar import similar
 from .vote import vote
 
 app = typer.Typer(
@@ -20,8 +22,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, assets, experiment, vote, bundle):
+for command in (convert, evaluate, similar, assets, experiment, vote, bundle):
     app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(ensemble)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -47,6 +48,16 @@ def convert(
         bool,
         typer.Option("--complete-tibetan", help="Complete partial Tibetan trees by rule."),
     ] = False,
+    only: Annotated[
+        Path | None, typer.Option(help="Keep the input files that this file names, one a line.")
+    ] = None,
+    sentences: Annotated[
+        str | None,
+        typer.Option(help="Keep only the words of each distinct sentence of this length: '3-20'."),
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="Keep a shuffled sample of at most this many Docs.")
+    ] = None,
 ) -> None:
     """Convert between corpus formats and .spacy."""
     import spacy
@@ -64,7 +75,13 @@ def convert(
     files = formats.find_files(inputs, source_format)
     if folds:
         files = selection.select_folds(files, folds)
-    docs = (doc for path in files for doc in formats.read_file(path, options, source_format))
+    if only:
+        files = selection.select_listed(files, only)
+    docs: Iterator = (d for path in files for d in formats.read_file(path, options, source_format))
+    if sentences:
+        docs = selection.bare_sentences(docs, *selection.parse_range(sentences))
+    if sample:
+        docs = selection.sample_docs(docs, sample)
     if min_attached:
         docs = (selection.drop_sparse_arcs(doc, min_attached) for doc in docs)
     if with_arcs is not None:

@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from ..errors import StructError
-from .options import Encoding, Partial, SourceFormat
+from .options import Encoding, Partial, PunctuationPrior, SourceFormat
 
 
 def evaluate(
-    pipeline: Annotated[str, typer.Argument(help="A bundled name, a package or a folder.")],
+    pipeline: Annotated[
+        str, typer.Argument(help="A bundled name, a package, a folder or a glob pattern.")
+    ],
     gold: Annotated[list[str], typer.Argument(help="Annotated files, folders or glob patterns.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write the scores as JSON.")
@@ -33,37 +35,46 @@ def evaluate(
     encoding: Encoding = None,
     partial: Partial = False,
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    punctuation_prior: PunctuationPrior = 1.0,
 ) -> None:
-    """Print each task's scores beside its trivial baselines."""
+    """Print each task's scores beside its trivial baselines.
+
+    Several pipelines get their mean and standard deviation, and their trees' vote is scored too.
+    """
     import spacy
     from tqdm import tqdm
 
     from .. import formats
     from ..formats.corpus import LAYERS, make_example
     from ..formats.source import atomic_path
-    from ..pretrained import load
+    from ..pretrained import expand, load
     from . import report
+    from .summary import summarise
 
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
-    nlp = load(pipeline)
-    layers = report.missing_layers(nlp) if given is None else given.replace(",", " ").split()
-    layers = [layer for layer in layers if layer != "text"]
-    if unknown := sorted(set(layers) - set(LAYERS)):
-        raise StructError(f"--given has {unknown}. Choose from: {', '.join(LAYERS)}, or text.")
     ignored = report.read_pairs(ignore_pairs) if ignore_pairs else None
-    docs = formats.read(gold, formats.ReadOptions(nlp, encoding, partial), source_format)
-    examples = [make_example(nlp, doc, layers) for doc in docs]
-    predicted = nlp.pipe([example.predicted for example in examples])
-    progress = tqdm(examples, unit=" docs", disable=None, leave=False)
-    for example, doc in zip(progress, predicted, strict=True):
-        example.predicted = doc
-    tables = report.score_pipeline(nlp, examples, layers, ignored, similarity)
-    if not tables:
-        raise StructError(
-            f"Nothing to score: {', '.join(gold)} has no gold trees, arcs or relations for the "
-            f"components of {pipeline} ({', '.join(nlp.pipe_names)})."
-        )
+    runs, parses = [], []
+    for name in expand([pipeline]):
+        nlp = load(name)
+        layers = report.missing_layers(nlp) if given is None else given.replace(",", " ").split()
+        layers = [layer for layer in layers if layer != "text"]
+        if unknown := sorted(set(layers) - set(LAYERS)):
+            raise StructError(f"--given has {unknown}. Choose from: {', '.join(LAYERS)}, or text.")
+        docs = formats.read(gold, formats.ReadOptions(nlp, encoding, partial), source_format)
+        examples = [make_example(nlp, doc, layers) for doc in docs]
+        predicted = nlp.pipe([example.predicted for example in examples])
+        progress = tqdm(examples, unit=" docs", disable=None, leave=False)
+        for example, doc in zip(progress, predicted, strict=True):
+            example.predicted = doc
+        runs.append(report.score_pipeline(nlp, examples, layers, ignored, similarity))
+        parses.append([example.predicted for example in examples])
+        if not runs[-1]:
+            raise StructError(
+                f"Nothing to score: {', '.join(gold)} has no gold trees, arcs or relations for the "
+                f"components of {name} ({', '.join(nlp.pipe_names)})."
+            )
+    tables = runs[0] if len(runs) == 1 else summarise(runs, parses, examples, punctuation_prior)
     print(f"{len(examples):,} documents. Gold inputs: {', '.join(layers) or 'none'}.")
     for title, rows in tables.items():
         print(f"\n{report.format_table(title, rows)}")

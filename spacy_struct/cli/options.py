@@ -8,7 +8,8 @@ SourceFormat = Annotated[
     str | None,
     typer.Option(
         "--from",
-        help="spacy, conllu, penn, pubtator, brat, text or wikisplit. Detected if not given.",
+        help="spacy, conllu, conll2000, penn, pubtator, brat, text or wikisplit. "
+        "Detected if not given.",
     ),
 ]
 Encoding = Annotated[
@@ -16,4 +17,7 @@ Encoding = Annotated[
 ]
 Partial = Annotated[
     bool, typer.Option("--partial", help='In CoNLL-U, read the head 0 as "not annotated".')
+]
+PunctuationPrior = Annotated[
+    float, typer.Option(min=0, help="Trees: the weight of the punctuation prior in a vote.")
 ]

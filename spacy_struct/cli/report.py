@@ -8,10 +8,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 
+from .. import storage
 from ..constituency import baselines as tree_baselines
 from ..constituency.pipe import DioraPipe
 from ..constituency.scorer import score_trees
 from ..constituency.similarity import KS, score_phrase_similarity
+from ..constituents import KIND
 from ..dependency.baselines import attach_to_neighbour
 from ..dependency.pipe import ArcEagerPipe
 from ..dependency.scorer import score_dependencies
@@ -75,7 +77,7 @@ def score_pipeline(
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, DioraPipe):
             tables |= _tree_tables(examples)
-            tables |= _similarity_table(examples) if similarity else {}
+            tables |= _similarity_table(examples) if similarity and pipe.has_phrase_vectors else {}
         elif isinstance(pipe, DhgPipe):
             tables |= _relation_tables(pipe, examples, ignored)
         elif isinstance(pipe, ArcEagerPipe):
@@ -97,13 +99,7 @@ def _per_label(scores: dict[str, Any] | None) -> Rows:
     return {label: _pick(row, _PRF) for label, row in (scores or {}).items()}
 
 
-def _tree_tables(examples: list[Example]) -> Tables:
-    systems = {
-        "model": None,
-        "right-branching": tree_baselines.right_branching,
-        "right-branching, punctuation": tree_baselines.right_branching_between_punctuation,
-    }
-    scores = {name: score_trees(examples, baseline=baseline) for name, baseline in systems.items()}
+def tree_row(scores: dict[str, Any]) -> dict[str, Any]:
     columns = {
         "f": "F1",
         "corpus_f": "Corpus F1",
@@ -112,9 +108,19 @@ def _tree_tables(examples: list[Example]) -> Tables:
         "binarised_f": "Binarised F1",
         "depth": "Depth",
     }
+    return _pick(scores, columns, "tree_")
+
+
+def _tree_tables(examples: list[Example]) -> Tables:
+    systems = {
+        "model": None,
+        "right-branching": tree_baselines.right_branching,
+        "right-branching, punctuation": tree_baselines.right_branching_between_punctuation,
+    }
+    scores = {name: score_trees(examples, baseline=baseline) for name, baseline in systems.items()}
     recall = {name: scores[name]["tree_recall_per_type"] or {} for name in systems}
     return {
-        "Constituency": {name: _pick(scores[name], columns, "tree_") for name in systems},
+        "Constituency": {name: tree_row(scores[name]) for name in systems},
         "Recall per label": {
             label: {"Spans": row["count"], **{name: recall[name][label]["r"] for name in systems}}
             for label, row in recall["model"].items()
@@ -123,10 +129,16 @@ def _tree_tables(examples: list[Example]) -> Tables:
 
 
 def _similarity_table(examples: list[Example]) -> Tables:
-    scores = score_phrase_similarity(examples)
     columns = {f"p@{k}": f"P@{k}" for k in KS}
     systems = {"model": "phrase_", "mean word vector": "mean_vector_"}
-    return {"Phrase similarity": {name: _pick(scores, columns, p) for name, p in systems.items()}}
+    kinds = {"Phrase similarity": False}
+    if any(storage.has(example.reference, KIND) for example in examples):
+        kinds["Base phrase similarity"] = True
+    return {
+        title: {name: _pick(scores, columns, prefix) for name, prefix in systems.items()}
+        for title, base in kinds.items()
+        for scores in [score_phrase_similarity(examples, base_only=base)]
+    }
 
 
 def _relation_tables(pipe: DhgPipe, examples: list[Example], ignored: set | None) -> Tables:

@@ -1,7 +1,7 @@
 """DIORA as a torch module: leaves, the reconstruction loss, parsing and phrase vectors."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import torch
@@ -10,33 +10,17 @@ from torch.nn.functional import normalize
 
 from ..runtime.hardware import Precision, autocast
 from ..runtime.layers import Dropout, Module
-from .chart import Chart, Inside
-from .cky import cky
+from .chart import Cells, Chart, Inside
+from .cky import span_chances
 from .compose import Composition
-from .punctuation import crossing_spans
+from .grids import equal_lengths
+from .priors import SEPARATOR, Priors, loose_ends
+from .requests import ChartRequest, ParseRequest, Sentences, TextLesson
 
 Loss = Literal["softmax", "hinge"]
 MARGIN = 1.0
-_MAX_CELLS = 20_000
-
-
-class TrainingSentences(NamedTuple):
-    lengths: np.ndarray
-    negatives: np.ndarray
-    """(samples, width) word vectors."""
-    collisions: np.ndarray
-    """(words, samples): where a sample is the true word itself."""
-
-
-class ParseRequest(NamedTuple):
-    lengths: np.ndarray
-    separators: np.ndarray
-    penalty: float
-    use_outside: bool
-
-
-class ChartRequest(NamedTuple):
-    lengths: np.ndarray
+_CHART_VALUES = 1_500_000
+"""Grid cells times width: how much is charted at once."""
 
 
 class Diora(Module):
@@ -49,77 +33,81 @@ class Diora(Module):
         loss: Loss,
         precision: Precision,
         vectors_width: int,
+        priors: Priors | None = None,
     ) -> None:
         super().__init__()
-        self.loss_kind, self.precision = loss, precision
+        self.loss_kind, self.precision, self.priors = loss, precision, priors
         self.dropout = Dropout()
         self.leaf = nn.Linear(vectors_width, width)
         self.target = nn.Linear(vectors_width, width, bias=False)
         self.chart = Chart(width=width, composition=composition, share=share)
 
     def _charts(
-        self, vectors: Tensor, lengths: np.ndarray
+        self, vectors: Tensor, sentences: Sentences
     ) -> Iterator[tuple[np.ndarray, np.ndarray, Inside]]:
         """For each group of sentences of one length: their numbers, their words' rows as
         (length, sentences), and their inside chart."""
         leaves = normalize(self.leaf(self.dropout(vectors)).tanh(), dim=-1)
-        firsts = np.cumsum(lengths) - lengths
-        for length in np.unique(lengths).tolist():
-            same = np.flatnonzero(lengths == length)
-            step = max(1, _MAX_CELLS // length**2)
-            for group in (same[i : i + step] for i in range(0, len(same), step)):
-                rows = firsts[group] + np.arange(length)[:, None]
-                with autocast(self.precision, self.device):
-                    inside = self.chart.inside(leaves[self.tensor(rows)])
-                yield group, rows, inside
+        for group, rows in equal_lengths(sentences.lengths, _CHART_VALUES // leaves.shape[1]):
+            bias = self.tensor(self.priors(sentences.marks[rows])) if self.priors else None
+            with autocast(self.precision, self.device):
+                inside = self.chart.inside(leaves[self.tensor(rows)], bias)
+            yield group, rows, inside
 
-    def _outside(self, inside: Inside) -> list:
+    def _outside(self, inside: Inside) -> list[Cells]:
         with autocast(self.precision, self.device):
             return self.chart.outside(inside)
 
-    def loss(self, batch: TrainingSentences, vectors: Tensor) -> Tensor:
+    def loss(self, lesson: TextLesson, vectors: Tensor) -> Tensor:
         """The mean loss of telling each word from the samples, given only what is around it."""
         if not len(vectors):
             return vectors.new_zeros(())
         contexts, order = [], []
-        for _, rows, inside in self._charts(vectors, batch.lengths):
+        for _, rows, inside in self._charts(vectors, lesson.sentences):
             contexts.append(self._outside(inside)[0].vectors.flatten(0, 1))
             order.append(rows.ravel())
         words = self.tensor(np.concatenate(order))
         outside = torch.cat(contexts)
         true = (outside * self.target(vectors[words])).sum(dim=1, keepdim=True)
-        sampled = outside @ self.target(self.tensor(batch.negatives)).T
-        sampled = sampled.masked_fill(self.tensor(batch.collisions)[words], -1e9)
+        sampled = outside @ self.target(self.tensor(lesson.negatives)).T
+        sampled = sampled.masked_fill(self.tensor(lesson.collisions)[words], -1e9)
         if self.loss_kind == "hinge":
             return (MARGIN - true + sampled).relu().mean()
         return (torch.cat([true, sampled], dim=1).logsumexp(dim=1) - true[:, 0]).mean()
 
-    def decode(self, request: ParseRequest | ChartRequest, vectors: Tensor) -> list:
-        """For each sentence, its spans, or its phrase vectors as (size - 1, start, 2 * width)."""
-        results: list = [None] * len(request.lengths)
-        for group, rows, inside in self._charts(vectors, request.lengths):
+    def decode(self, request: ParseRequest | ChartRequest, vectors: Tensor) -> dict:
+        """The answer for each sentence, by its number."""
+        results: dict = {}
+        for group, rows, inside in self._charts(vectors, request.sentences):
             if isinstance(request, ParseRequest):
-                found = self._parse(inside, request, request.separators[rows])
+                results |= self._parse(inside, request, group, request.sentences.marks[rows])
             else:
-                found = self._phrase_vectors(inside)
-            for sentence, result in zip(group, found, strict=True):
-                results[sentence] = result
+                results |= self._phrase_vectors(inside, request, group)
         return results
 
-    def _parse(self, inside: Inside, request: ParseRequest, separators: np.ndarray) -> list:
+    def _parse(
+        self, inside: Inside, request: ParseRequest, group: np.ndarray, marks: np.ndarray
+    ) -> dict:
         splits = [(scores - scores.amax(dim=0)).cpu().numpy() for scores in inside.splits]
-        span_scores = -request.penalty * crossing_spans(separators)
+        span_scores = -request.penalty * np.logical_or(*loose_ends(marks >= SEPARATOR))
         if request.use_outside:
             for size, (own, around) in enumerate(
                 zip(inside.levels, self._outside(inside), strict=True)
             ):
                 total = own.scores + around.scores - inside.levels[-1].scores
                 span_scores[size, : len(total)] += total.cpu().numpy()
-        return cky(splits, span_scores)
+        chances = span_chances([s.softmax(dim=0).cpu().numpy() for s in inside.splits], len(group))
+        return request.best_trees(group, span_scores, chances, splits)
 
-    def _phrase_vectors(self, inside: Inside) -> list[list[np.ndarray]]:
-        levels = [
-            torch.cat([own.vectors, around.vectors], dim=-1).cpu().numpy()
-            for own, around in zip(inside.levels, self._outside(inside), strict=True)
+    def _phrase_vectors(self, inside: Inside, request: ChartRequest, group: np.ndarray) -> dict:
+        halves = [
+            torch.cat([level.vectors for level in levels])  # (cells, sentences, width)
+            for levels in (inside.levels, self._outside(inside))
         ]
-        return [[level[:, i] for level in levels] for i in range(levels[0].shape[1])]
+        level_starts = np.cumsum([0, *range(len(inside.levels), 0, -1)])
+        results = {}
+        for column, number in enumerate(group.tolist()):
+            starts, ends = np.array(request.spans[number]).T
+            cells = self.tensor(level_starts[ends - starts - 1] + starts)
+            results[number] = torch.cat([half[cells, column] for half in halves], 1).cpu().numpy()
+        return results

@@ -1,27 +1,42 @@
 """Phrase vectors, read from charts that are computed on demand and kept outside the Doc."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
 from ..errors import StructError
+from ..phrase_vectors import LOADED
 from ..runtime.bridge import Batch, get_shim
-from .module import ChartRequest
+from .grids import Bounds
 from .punctuation import body_length
+from .requests import ChartRequest, Sentences
 
-_CACHED_CELLS = 100_000
-_BATCH_CELLS = 100_000
+_CACHED_CELLS = 50_000
 Words = tuple[str, ...]
 
 
 class PhraseCharts:
-    def __init__(self, model: Model, max_length: int, skip_trailing_punctuation: bool) -> None:
-        self.model = model
+    def __init__(
+        self, get_model: Callable[[], Model], max_length: int, skip_trailing_punctuation: bool
+    ) -> None:
+        self._get_model = get_model
         self.max_length = max_length
         self.skip_trailing_punctuation = skip_trailing_punctuation
-        self._cache: dict[tuple[str | None, Words], list[np.ndarray]] = {}
+        self._cache: dict[tuple[str | None, Words], dict[Bounds, np.ndarray]] = {}
+        LOADED.add(self)
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(state)
+        LOADED.add(self)
+
+    @property
+    def model(self) -> Model:
+        return self._get_model()
 
     @property
     def fingerprint(self) -> str | None:
@@ -29,19 +44,26 @@ class PhraseCharts:
 
     def encode_phrases(self, phrases: Sequence[tuple[Span, Span]]) -> np.ndarray:
         """`[inside; outside]` for each (span, its sentence): (phrases, 2 * width)."""
-        wanted: dict[Words, list[tuple[int, int, int]]] = {}
-        for row, (span, sentence) in enumerate(phrases):
-            words, start, size = self._locate(span, sentence)
-            wanted.setdefault(words, []).append((row, start, size))
-        vectors: list = [None] * len(phrases)
-        pending = sorted(wanted, key=len)
-        while pending:
-            count = max(1, _BATCH_CELLS // len(pending[-1]) ** 2)
-            batch, pending = pending[-count:], pending[:-count]
-            for words, chart in self._charts(batch, phrases[0][0].doc).items():
-                for row, start, size in wanted[words]:
-                    vectors[row] = chart[size - 1][start].copy()
-        return np.array(vectors)
+        if self.model.name == "grammar":
+            raise StructError("A grammar has no phrase vectors. Parse with a DIORA model.")
+        wanted: dict[Words, list[tuple[int, Bounds]]] = {}
+        for row, words, bounds in self._locate(phrases):
+            wanted.setdefault(words, []).append((row, bounds))
+        vocab = phrases[0][0].doc.vocab
+        if len(phrases) == 1:  # its neighbours are likely to be asked for next
+            charts = [self._whole_chart(words, vocab) for words in wanted]
+            found = [[c[b] for _, b in own] for c, own in zip(charts, wanted.values(), strict=True)]
+        else:
+            found = self._read({w: [bounds for _, bounds in wanted[w]] for w in wanted}, vocab)
+        rows = [row for own in wanted.values() for row, _ in own]
+        parts = np.concatenate(found)
+        vectors = np.zeros((len(phrases), parts.shape[1]), dtype=np.float32)
+        if len(rows) == len(phrases):
+            vectors[rows] = parts
+            return vectors
+        np.add.at(vectors, rows, parts)
+        halves = vectors.reshape(len(phrases), 2, -1)
+        return (halves / np.linalg.norm(halves, axis=2, keepdims=True)).reshape(vectors.shape)
 
     def mean_word_vectors(self, spans: Sequence[Span]) -> np.ndarray:
         """The baseline for phrase vectors: the mean of the model's input vectors."""
@@ -50,30 +72,44 @@ class PhraseCharts:
         vectors = dict(zip(docs, map(to_numpy, outputs), strict=True))
         return np.array([vectors[id(s.doc)][s.start : s.end].mean(axis=0) for s in spans])
 
-    def _locate(self, span: Span, sentence: Span) -> tuple[Words, int, int]:
-        """The words of the chart that holds the span, and the span's start and size in it."""
-        tokens = [token for token in sentence if not token.is_space]
-        own = [i for i, token in enumerate(tokens) if span.start <= token.i < span.end]
-        if not own:
-            raise StructError("A span with no words has no phrase vector.")
-        words = tuple(token.text for token in tokens)
-        start, size = own[0], len(own)
-        if self.skip_trailing_punctuation and start + size <= body_length(words):
-            words = words[: body_length(words)]
-        # In a long sentence, the chart covers a window around the span.
-        window = max(self.max_length, size)
-        first = max(0, min(start - (window - size) // 2, len(words) - window))
-        return words[first : first + window], start - first, size
+    def _locate(self, phrases: Sequence[tuple[Span, Span]]) -> Iterator[tuple[int, Words, Bounds]]:
+        """Each phrase's number, the words of a chart that holds it, and its place there."""
+        seen: dict[tuple[int, int], tuple[list[int], Words, Words]] = {}
+        for row, (span, sentence) in enumerate(phrases):
+            key = id(sentence.doc), sentence.start
+            if key not in seen:
+                tokens = [token for token in sentence if not token.is_space]
+                words = tuple(token.text for token in tokens)
+                body = words[: body_length(words)] if self.skip_trailing_punctuation else words
+                seen[key] = [token.i for token in tokens], words, body
+            places, words, body = seen[key]
+            start, end = bisect_left(places, span.start), bisect_left(places, span.end)
+            if start == end:
+                raise StructError("A span with no words has no phrase vector.")
+            for window, bounds in self._windows(body if end <= len(body) else words, start, end):
+                yield row, window, bounds
 
-    def _charts(self, sentences: list[Words], like: Doc) -> dict[Words, list[np.ndarray]]:
-        fingerprint, cache = self.fingerprint, self._cache
-        charts = {w: cache[fingerprint, w] for w in sentences if (fingerprint, w) in cache}
-        if missing := [words for words in sentences if words not in charts]:
-            doc = Doc(like.vocab, words=[word for words in missing for word in words])
-            request = ChartRequest(np.array([len(words) for words in missing]))
-            found = self.model.predict(Batch([doc], np.arange(len(doc)), request))
-            charts.update(zip(missing, found, strict=True))
-            if sum(len(words) ** 2 for _, words in list(cache)) > _CACHED_CELLS:
+    def _windows(self, words: Words, start: int, end: int) -> Iterator[tuple[Words, Bounds]]:
+        """A long sentence is charted in windows that overlap by half. A span that fits in none is
+        cut into parts."""
+        size, step = self.max_length, max(1, self.max_length // 2)
+        while start < end:
+            first = 0 if end <= size else start // step * step
+            last = min(end, first + size)
+            yield words[first : first + size], (start - first, last - first)
+            start = last
+
+    def _read(self, spans: dict[Words, list[Bounds]], vocab: Vocab) -> list:
+        doc = Doc(vocab, words=[word for words in spans for word in words])
+        request = ChartRequest(Sentences.of(list(spans)), list(spans.values()))
+        found = self.model.predict(Batch([doc], np.arange(len(doc)), request))
+        return [found[number] for number in range(len(spans))]
+
+    def _whole_chart(self, words: Words, vocab: Vocab) -> dict[Bounds, np.ndarray]:
+        key, cache = (self.fingerprint, words), self._cache
+        if key not in cache:
+            if sum(map(len, list(cache.values()))) > _CACHED_CELLS:
                 self._cache = cache = {}
-            cache.update({(fingerprint, words): charts[words] for words in missing})
-        return charts
+            spans = list(combinations(range(len(words) + 1), 2))
+            cache[key] = dict(zip(spans, self._read({words: spans}, vocab)[0], strict=True))
+        return cache[key]

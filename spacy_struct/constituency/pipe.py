@@ -1,41 +1,43 @@
 """The `diora_constituency` component."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import spacy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from .. import phrase_vectors, storage
-from ..constituents import KIND, Node, store_sentence
-from ..errors import StructError
-from ..runtime.batching import best_cuts
+from .. import storage
+from ..constituents import KIND, Node, phrase_bounds, store_sentences
+from ..errors import StructError, warn
+from ..runtime.batching import consecutive_batches
 from ..runtime.bridge import Batch, get_shim, initialize_model
 from ..runtime.pipe import TorchPipe
-from ..runtime.sentences import ensure_sentences, sentence_bounds
-from ..tree import UNLABELLED
-from .module import ParseRequest, TrainingSentences
+from ..runtime.sentences import ensure_sentences
+from ..runtime.vectors import build_count_vectors_v1
+from .architecture import build_diora_v1
+from .grids import Bounds
+from .labels import Labeller
 from .phrases import PhraseCharts
-from .punctuation import body_length, is_separator
-from .sampling import NegativeSampler, count_words
+from .requests import ParseRequest, Sentences, TextLesson, TreeLesson
+from .sampling import NegativeSampler, count_words, vectors_of
+from .sentences import Sentence, find_sentences, join_pieces, leaf_labels, make_nodes
+
+_BATCH_WORDS = 20_000
 
 
-class Sentence(NamedTuple):
-    start: int
-    end: int
-    tokens: list[int]
-    """The indices of its words. White space is left out."""
-    words: list[str]
-    edges: list[int]
-    """Where the words are cut into pieces that each get a chart. Trailing marks may be in none."""
+def _default_model() -> Model:
+    return build_diora_v1(vectors=build_count_vectors_v1())
 
 
 class DioraPipe(TorchPipe):
+    bundled = ("en_trees", "diora_constituency", _default_model)
+
     def __init__(
         self,
         vocab: Vocab,
@@ -48,6 +50,9 @@ class DioraPipe(TorchPipe):
         max_length: int = 100,
         max_train_length: int = 20,
         scorer: Callable | None = None,
+        use_chart: bool = False,
+        threshold: float = 0.0,
+        constraints: Sequence[str] = (),
     ) -> None:
         super().__init__(vocab, model, name, scorer)
         self.decode = decode
@@ -55,100 +60,169 @@ class DioraPipe(TorchPipe):
         self.punctuation_penalty = punctuation_penalty
         self.max_length = max_length
         self.max_train_length = max_train_length
-        self.phrases = PhraseCharts(model, max_length, attach_trailing_punctuation)
-        phrase_vectors.LOADED.add(self.phrases)
+        self.use_chart = use_chart
+        self.threshold = threshold
+        self.constraints = constraints
+        self.phrases = PhraseCharts(self._current_model, max_length, attach_trailing_punctuation)
+        self._labeller: Labeller | None = None
+
+    def _current_model(self) -> Model:
+        return self.model
+
+    def set_label_examples(
+        self, examples: Mapping[str, Sequence[str]] | None, make_doc: Callable[[str], Doc]
+    ) -> None:
+        self._labeller = Labeller(examples, make_doc, self.phrases) if examples else None
 
     def reset(self, **learned: Any) -> None:
         super().reset(**learned)
         self._sampler: NegativeSampler | None = None
 
+    @property
+    def has_phrase_vectors(self) -> bool:
+        return self.model.name != "grammar"
+
+    @property
+    def _learns_from_trees(self) -> bool:
+        return self.model.name != "diora"
+
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        bundled: bool = False,
+        diora: str | None = None,
     ) -> None:
-        docs = [example.predicted for example in self.read_examples(get_examples)]
+        """`diora` is the trained pipeline whose chart and vectors a distilled model keeps."""
+        if bundled:
+            self.use_bundled_weights()
+            return
+        self.use_configured_model()
+        examples = self.read_examples(get_examples)
+        docs = [example.predicted for example in examples]
         counts = count_words(docs)
         if not counts:
             raise StructError(f"'{self.name}' found no words in the training examples.")
+        if self._learns_from_trees and not any(storage.has(eg.reference, KIND) for eg in examples):
+            raise StructError(
+                f"'{self.name}' found no trees in the training examples, and this architecture "
+                "learns from them. Make them with `spacy-struct vote`."
+            )
+        if self.model.name == "distilled_diora":
+            self.reset()
+            self._adopt_diora(diora)
+            return
         self.reset(word_counts=counts)
         initialize_model(self.model, docs)
+        if self.model.name == "grammar":
+            vectors = vectors_of(counts, self.model.get_ref("vectors"), self.vocab)
+            get_shim(self.model).module.learn_classes(vectors, np.array(list(counts.values())))
 
-    def _sentences(self, doc: Doc, max_length: int) -> list[Sentence]:
-        sentences = []
-        for start, end in sentence_bounds(doc):
-            tokens = [token for token in doc[start:end] if not token.is_space]
-            if words := [token.text for token in tokens]:
-                length = body_length(words) if self.attach_trailing_punctuation else len(words)
-                after_mark = np.array([False, *map(is_separator, words[: length - 1])])
-                edges = [0, *best_cuts(after_mark, max_length), length]
-                sentences.append(Sentence(start, end, [t.i for t in tokens], words, edges))
-        return sentences
+    def _adopt_diora(self, path: str | None) -> None:
+        pipes = spacy.load(path).pipeline if path and Path(path, "config.cfg").is_file() else []
+        models = [p.model for _, p in pipes if isinstance(p, DioraPipe) and p.cfg["trained"]]
+        if not models or models[0].name != "diora":
+            raise StructError(
+                f"A distilled model needs a trained DIORA pipeline's folder, and got {path!r}. "
+                f"Set `diora` under [initialize.components.{self.name}]."
+            )
+        shim, source = get_shim(self.model), get_shim(models[0])
+        vectors, own_vectors = models[0].get_ref("vectors"), self.model.get_ref("vectors")
+        own = shim.builder.keywords["build_diora"]  # type: ignore[attr-defined]
+        if (repr(own), own_vectors.name) != (source.settings, vectors.name):
+            raise StructError(f"The settings under `model.diora` are not those of {path}.")
+        own_vectors.from_bytes(vectors.to_bytes())
+        shim.build(source.cfg)
+        shim.module.diora.load_state_dict(source.module.state_dict())
+
+    def _constraints(self, doc: Doc) -> list[Span]:
+        groups = (doc.ents if key == "ents" else doc.spans.get(key, ()) for key in self.constraints)
+        return [span for group in groups for span in group]
 
     def _pieces(
         self, docs: Sequence[Doc], sentences: list[list[Sentence]], min_length: int = 1
-    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """The pieces' lengths, and their words' rows and texts."""
-        lengths, rows, words, offset = [], [], [], 0
+    ) -> tuple[np.ndarray, Sentences, list[list[Bounds]]]:
+        """The pieces' rows among the Docs' tokens, the pieces, and each one's given spans."""
+        rows, pieces, spans, offset = [], [], [], 0
         for doc, own in zip(docs, sentences, strict=True):
             for sentence in own:
-                for start, end in pairwise(sentence.edges):
-                    if end - start >= min_length:
-                        lengths.append(end - start)
-                        rows += [offset + i for i in sentence.tokens[start:end]]
-                        words += sentence.words[start:end]
+                for part, given in sentence.pieces():
+                    if part.stop - part.start >= min_length:
+                        rows += [offset + i for i in sentence.tokens[part]]
+                        pieces.append(sentence.words[part])
+                        spans.append(given)
             offset += len(doc)
-        return np.array(lengths, dtype=np.int64), np.array(rows, dtype=np.int64), words
+        return np.array(rows, dtype=np.int64), Sentences.of(pieces), spans
 
     def training_batch(self, examples: Sequence[Example]) -> Batch:
+        if self._learns_from_trees:
+            return self._tree_batch([example.reference for example in examples])
         docs = [example.predicted for example in examples]
-        sentences = [self._sentences(doc, self.max_train_length) for doc in docs]
-        lengths, rows, _ = self._pieces(docs, sentences, min_length=2)
+        limits = self.max_train_length, self.attach_trailing_punctuation
+        rows, pieces, _ = self._pieces(docs, [find_sentences(doc, *limits) for doc in docs], 2)
         if self._sampler is None:
-            vectors = self.model.get_ref("vectors")
-            self._sampler = NegativeSampler(self.cfg["word_counts"], vectors, self.vocab)
+            vectors, power = (
+                self.model.get_ref("vectors"),
+                self.model.attrs.get("sampling_power", 0.75),
+            )
+            self._sampler = NegativeSampler(self.cfg["word_counts"], vectors, self.vocab, power)
         keys = np.concatenate([doc.to_array("LOWER") for doc in docs])[rows]
         samples = self._sampler.sample(self.model.attrs["negatives"], keys)
-        return Batch(docs, rows, TrainingSentences(lengths, *samples))
+        return Batch(docs, rows, TextLesson(pieces, *samples))
+
+    def _tree_batch(self, docs: list[Doc]) -> Batch:
+        """The word vectors are context-free, so they can be read from the Docs with the trees."""
+        if not any(storage.has(doc, KIND) for doc in docs):
+            warn(
+                f"'{self.name}' holds a model that learns from trees, and these examples have "
+                "none. To train DIORA on raw text, call nlp.initialize(get_examples) first."
+            )
+        limits = self.max_length, self.attach_trailing_punctuation
+        sentences = [
+            [s for s in find_sentences(doc, *limits, tree=phrase_bounds(doc)) if s.spans]
+            for doc in docs
+        ]
+        rows, pieces, spans = self._pieces(docs, sentences, 2)
+        return Batch(docs, rows, TreeLesson(pieces, spans))
 
     def predict(self, docs: Sequence[Doc]) -> list[list[list[Node]]]:
         """For each Doc, the nodes of each sentence."""
         self.require_weights()
-        sentences = [self._sentences(doc, self.max_length) for doc in docs]
-        lengths, rows, words = self._pieces(docs, sentences)
+        parses = []
+        for batch in consecutive_batches(docs, _BATCH_WORDS):
+            parses += self._parse(batch)
+        return parses
+
+    def _parse(self, docs: Sequence[Doc]) -> list[list[list[Node]]]:
+        limits = self.max_length, self.attach_trailing_punctuation
+        sentences = [find_sentences(d, *limits, constraints=self._constraints(d)) for d in docs]
+        rows, pieces, constraints = self._pieces(docs, sentences)
         request = ParseRequest(
-            lengths,
-            np.array([is_separator(word) for word in words]),
+            pieces,
+            constraints,
+            self.use_chart,
             float(self.punctuation_penalty),
             self.decode == "inside_outside",
         )
-        parses = iter(self.model.predict(Batch(docs, rows, request)) if len(rows) else ())
-        return [
-            [_nodes(doc, s, [next(parses) for _ in s.edges[1:]]) for s in own]
-            for doc, own in zip(docs, sentences, strict=True)
+        found = self.model.predict(Batch(docs, rows, request)) if len(rows) else {}
+        trees = (found[number] for number in range(len(found)))
+        parses = [
+            [
+                make_nodes(
+                    s, join_pieces(s, [next(trees) for _ in s.edges[1:]]), tags, self.threshold
+                )
+                for s in own
+            ]
+            for own, tags in zip(sentences, map(leaf_labels, docs), strict=True)
         ]
+        if self._labeller:
+            self._labeller(docs, parses)
+        return parses
 
     def set_annotations(self, docs: Sequence[Doc], parses: list[list[list[Node]]]) -> None:
         fingerprint = get_shim(self.model).fingerprint
         for doc, sentences in zip(docs, parses, strict=True):
             ensure_sentences(doc)
             storage.clear(doc, KIND)
-            for nodes in sentences:
-                store_sentence(doc, nodes, fingerprint)
-
-
-def _nodes(doc: Doc, sentence: Sentence, pieces: list[list[tuple[int, int]]]) -> list[Node]:
-    """Join the pieces' trees, branching right, and then the trailing marks, one at a time."""
-    tokens, edges = sentence.tokens, sentence.edges
-    spans = {(i, i + 1) for i in range(len(tokens))}
-    for first, piece in zip(edges, pieces, strict=False):
-        spans.update((first + start, first + end) for start, end in piece)
-        spans.add((first, edges[-1]))
-    spans.update((0, end) for end in range(edges[-1], len(tokens) + 1))
-    nodes: list[Node] = []
-    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        token = doc[tokens[start]]
-        label = (token.tag_ or token.pos_) if end - start == 1 else ""
-        nodes.append((tokens[start], tokens[end - 1] + 1, label or UNLABELLED, None))
-    # The root covers the whole sentence, with any white space at its ends.
-    if nodes[0][:2] != (sentence.start, sentence.end):
-        nodes[: int(len(nodes) > 1)] = [(sentence.start, sentence.end, UNLABELLED, None)]
-    return nodes
+            store_sentences(doc, sentences, fingerprint)

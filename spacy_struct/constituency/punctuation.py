@@ -4,8 +4,6 @@ import functools
 import unicodedata
 from collections.abc import Sequence
 
-import numpy as np
-
 _SEPARATORS = set(',;:–—―"“”„«»‹›()[]{}、，；：（）「」『』،؛།༎༑༔')
 _DIGRAPHS = ("--", "---", "``", "''")
 _SYMBOLS = set("%#&@*§‰")  # Unicode calls these punctuation, but they are read as words
@@ -28,17 +26,3 @@ def body_length(words: Sequence[str]) -> int:
     while length > 1 and is_punctuation(words[length - 1]):
         length -= 1
     return length
-
-
-def crossing_spans(separators: np.ndarray) -> np.ndarray:
-    """Flag the spans that hold a separator and only part of the stretch on one side of it.
-
-    `separators` is (n, sentences). The result is (size - 1, start, sentence).
-    """
-    n = len(separators)
-    edge = np.pad(separators, ((1, 1), (0, 0)), constant_values=True)
-    at_boundary = edge[:-1] | edge[1:]  # (n + 1, sentences)
-    seen = np.pad(separators.cumsum(axis=0), ((1, 0), (0, 0)))
-    starts = np.arange(n)[None, :]
-    ends = np.minimum(starts + np.arange(1, n + 1)[:, None], n)
-    return (seen[ends] > seen[starts]) & ~(at_boundary[starts] & at_boundary[ends])

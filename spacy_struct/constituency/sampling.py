@@ -9,7 +9,6 @@ from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
 _MAX_WORDS = 20_000
-_SMOOTHING = 0.75
 
 
 def count_words(docs: Iterable[Doc]) -> dict[str, int]:
@@ -17,14 +16,19 @@ def count_words(docs: Iterable[Doc]) -> dict[str, int]:
     return dict(counts.most_common(_MAX_WORDS))
 
 
-class NegativeSampler:
-    """Draws words in proportion to their frequency to the power 0.75."""
+def vectors_of(words: Iterable[str], vectors: Model, vocab: Vocab) -> np.ndarray:
+    return to_numpy(vectors.predict([Doc(vocab, words=list(words))])[0])
 
-    def __init__(self, counts: dict[str, int], vectors: Model, vocab: Vocab) -> None:
-        words = Doc(vocab, words=list(counts))
-        self._keys = words.to_array("LOWER")
-        self._vectors = to_numpy(vectors.predict([words])[0])
-        self._cumulative = np.cumsum(np.array(list(counts.values())) ** _SMOOTHING)
+
+class NegativeSampler:
+    """Draws words in proportion to their frequency to some power."""
+
+    def __init__(
+        self, counts: dict[str, int], vectors: Model, vocab: Vocab, power: float = 0.75
+    ) -> None:
+        self._keys = Doc(vocab, words=list(counts)).to_array("LOWER")
+        self._vectors = vectors_of(counts, vectors, vocab)
+        self._cumulative = np.cumsum(np.array(list(counts.values())) ** power)
 
     def sample(self, size: int, keys: Sequence[int] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The samples' vectors, and (keys, samples) flags where a sample is that very word."""

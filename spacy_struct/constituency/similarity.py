@@ -21,14 +21,17 @@ def make_phrase_similarity_scorer() -> Callable:
     return score_phrase_similarity
 
 
-def score_phrase_similarity(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+def score_phrase_similarity(
+    examples: Iterable[Example], *, base_only: bool = False, **kwargs: Any
+) -> dict[str, Any]:
     """`phrase_p@K` for the model's vectors, and `mean_vector_p@K` for the mean of its inputs.
 
     The spans are the gold tree's phrases of two words or more; without a tree, the gold mentions.
+    `base_only` keeps the phrases that hold no other phrase, which are much like chunks.
     """
     phrases, labels, encoder = [], [], None
     for example in examples:
-        for gold, label in _labelled_spans(example.reference):
+        for gold, label in _labelled_spans(example.reference, base_only):
             span = example.predicted.char_span(gold.start_char, gold.end_char)
             if span is not None:
                 try:
@@ -65,10 +68,13 @@ def precision_at(
     return {k: int(hits[:k].sum()) / (k * len(units)) if k <= reach else None for k in ks}
 
 
-def _labelled_spans(doc: Doc) -> Iterator[tuple[Span, str]]:
+def _labelled_spans(doc: Doc, base_only: bool) -> Iterator[tuple[Span, str]]:
     """Each span once, under its highest label."""
     trees = sentence_trees(doc)
-    spans = [(node.span, node.label) for tree in trees for node in tree.walk()]
+    nodes = [node for tree in trees for node in tree.walk()]
+    if base_only:
+        nodes = [node for node in nodes if not any(child.children for child in node.children)]
+    spans = [(node.span, node.label) for node in nodes]
     if not trees:
         spans = [(span, span.label_) for span in doc.spans.get(MENTIONS_KEY, doc.ents)]
     seen = set()

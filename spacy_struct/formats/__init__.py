@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import FormatError, StructError
-from . import brat, conllu, docbin, penn, pubtator, text
+from . import brat, conll2000, conllu, docbin, penn, pubtator, text
 from .source import ReadOptions, atomic_path, read_text, suffix_of
 
 __all__ = ["FORMATS", "ReadOptions", "detect", "find_files", "read", "read_file", "write"]
@@ -24,6 +24,7 @@ class Format:
 FORMATS = {
     "spacy": Format((".spacy",), docbin.read, docbin.write),
     "conllu": Format((".conllu", ".conll"), conllu.read, conllu.write),
+    "conll2000": Format((".chunks", ".conll", ".txt"), conll2000.read),
     "penn": Format((".ptb", ".mrg", ".tree", ".trees", ".penn"), penn.read),
     "pubtator": Format((".pubtator", ".txt"), pubtator.read),
     "brat": Format((".ann",), brat.read),
@@ -71,9 +72,12 @@ def detect(path: Path, encoding: str | None = None) -> str:
     """A file's format, from its suffix or else from how it begins."""
     suffix = suffix_of(path)
     for name in ("spacy", "conllu", "penn", "brat"):
-        if suffix in FORMATS[name].suffixes:
+        if suffix in FORMATS[name].suffixes and suffix != ".conll":
             return name
     opening = read_text(path, encoding)[:20_000].lstrip()
+    chunks = suffix == ".chunks" or conll2000.OPENING.match(opening)
+    if chunks or suffix == ".conll":
+        return "conll2000" if chunks else "conllu"
     for name, pattern in (
         ("pubtator", pubtator.OPENING),
         ("conllu", conllu.OPENING),

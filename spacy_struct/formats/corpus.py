@@ -11,10 +11,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import StructError, warn
-from ..runtime.sentences import has_sentences, sentence_bounds, sentence_starts, set_sentences
+from ..runtime.sentences import has_sentences, sentence_starts, set_sentences
 from ..runtime.settings import Count, Size, checked
 from ..runtime.tokens import copy_spans
 from . import ReadOptions, read
+from .selection import bare_sentences
 
 Layer = Literal["words", "sentences", "tags", "morphology", "parse", "mentions"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -27,6 +28,12 @@ def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
     """An Example whose input Doc has the `given` layers of the gold one, and nothing else."""
     if gold.vocab is not nlp.vocab:
         gold = Doc(nlp.vocab).from_bytes(gold.to_bytes())  # which brings its strings along
+    return Example(make_input(nlp, gold, given), gold)
+
+
+def make_input(nlp: Language, gold: Doc, given: Collection[str]) -> Doc:
+    if gold.vocab is not nlp.vocab and set(given) - {"words", "sentences"}:
+        return make_example(nlp, gold, given).predicted
     if "words" in given:
         words, spaces = [token.text for token in gold], [bool(t.whitespace_) for t in gold]
         doc = Doc(nlp.vocab, words=words, spaces=spaces)
@@ -42,7 +49,7 @@ def make_example(nlp: Language, gold: Doc, given: Collection[str]) -> Example:
     if "mentions" in given:
         doc.set_ents([], default="outside")  # having none is an answer too
         copy_spans(gold, doc)
-    return Example(doc, gold)
+    return doc
 
 
 def _docs(nlp: Language, path: Paths, encoding: str | None, partial: bool = False) -> Iterator[Doc]:
@@ -77,17 +84,11 @@ def create_raw_sentences_v1(
 ) -> Reader:
     """Each distinct sentence of the files, as bare words: any annotation is left behind."""
 
-    def examples(nlp: Language) -> Iterator[Example]:
-        seen = set()
-        for source in _docs(nlp, path, encoding):
-            for start, end in sentence_bounds(source):
-                words = tuple(token.text for token in source[start:end] if not token.is_space)
-                if min_length <= len(words) <= max_length and words not in seen:
-                    seen.add(words)
-                    starts: list = [i == 0 for i in range(len(words))]
-                    doc = Doc(nlp.vocab, words=list(words), sent_starts=starts)
-                    yield Example(doc, doc)
-        if not seen:
+    @functools.lru_cache(maxsize=1)  # spaCy reads the corpus again for each step of its set-up
+    def examples(nlp: Language) -> list[Example]:
+        docs = list(bare_sentences(_docs(nlp, path, encoding), min_length, max_length))
+        if not docs:
             warn(f"{path} has no sentence of {min_length} to {max_length} words.")
+        return [Example(doc, doc) for doc in docs]
 
-    return examples
+    return lambda nlp: iter(examples(nlp))

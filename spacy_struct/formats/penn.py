@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..brackets import parse_brackets
-from ..constituents import split_sentences, store_sentence
+from ..constituents import split_sentences, store_sentences
 from ..runtime.sentences import set_sentences
 from .source import ReadOptions, read_text
 
@@ -27,6 +27,5 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
         )
         sentences = split_sentences([(*node, None) for node in tree.nodes])
         set_sentences(doc, np.isin(places, [0, *(nodes[0][0] for nodes in sentences)]))
-        for nodes in sentences:
-            store_sentence(doc, nodes)
+        store_sentences(doc, sentences)
         yield doc

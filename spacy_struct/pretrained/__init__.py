@@ -1,5 +1,7 @@
 """Loading pipelines, among them those that are bundled in this folder."""
 
+from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,15 @@ def load(name: str | Path, **kwargs: Any) -> Language:
             f"({', '.join(bundled_names()) or 'none'})."
         )
     return spacy.load(name, **kwargs)
+
+
+def expand(patterns: Iterable[str]) -> list[str]:
+    """Replace each glob pattern with the folders that it matches."""
+    return [
+        name
+        for pattern in patterns
+        for name in ([pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern])
+    ]
 
 
 def slim_copy(nlp: Language) -> Language:

@@ -1,8 +1,11 @@
 """Index arithmetic for batches of sequences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
+from typing import TypeVar
 
 import numpy as np
+
+T = TypeVar("T", bound=Sized)
 
 
 def length_buckets(
@@ -24,6 +27,19 @@ def length_buckets(
         words += length
     if ordered:
         yield order[first:]
+
+
+def consecutive_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Batches, in order, that close once their items' lengths add up to `size`."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += len(item)
+        if total >= size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def run_lengths(starts: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The base of every component: training, the check for weights, saving and loading."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -9,6 +10,7 @@ from safetensors import SafetensorError
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import load_config, registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -33,11 +35,11 @@ class TorchPipe(TrainablePipe):
 
     def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
         self.vocab = vocab
-        self.model = model
+        self.model = self._configured = model
         self.name = name
         self.scorer = scorer
         self.cfg: dict[str, Any] = {}
-        get_shim(model)
+        self._configured_settings = _settings(model)
         self.reset()
         register_extensions()
         make_forking_safe()
@@ -45,20 +47,28 @@ class TorchPipe(TrainablePipe):
             self.use_bundled_weights()
 
     def _bundled_folder(self) -> Path | None:
-        if self.bundled is None or self.model.ref_names:
+        if self.bundled is None:
             return None
         pipeline, component, build_default = self.bundled
         folder = BUNDLED_FOLDER / pipeline / component
-        fits = get_shim(build_default()).settings == get_shim(self.model).settings
+        fits = _settings(build_default()) == self._configured_settings
         return folder if fits and folder.is_dir() else None
 
     def use_bundled_weights(self) -> None:
+        """The bundled model may have another architecture than the default. It then takes the
+        configured model's place, and its config is saved with its weights."""
         folder = self._bundled_folder()
         if folder is None:
             raise StructError(
                 f"Bundled weights fit only the default model settings of '{self.name}'."
             )
-        self.from_disk(folder)
+        config = load_config(folder.parent / "config.cfg", interpolate=True)
+        model_config = config["components"][folder.name]["model"]
+        differs = _settings(_resolve(model_config)) != self._configured_settings
+        self._load(partial(_read_part, folder), str(folder), model_config if differs else None)
+
+    def use_configured_model(self) -> None:
+        self.model = self._configured
 
     def reset(self, **learned: Any) -> None:
         """Start over from the given `cfg` entries."""
@@ -118,7 +128,7 @@ class TorchPipe(TrainablePipe):
     def _parts(self) -> dict[str, bytes]:
         return {"cfg": srsly.json_dumps(self.cfg).encode(), "model": self.model.to_bytes()}
 
-    def _load(self, read: Callable[[str], bytes], source: str) -> None:
+    def _load(self, read: Callable[[str], bytes], source: str, model: dict | None = None) -> None:
         try:
             cfg = srsly.json_loads(read("cfg"))
             if cfg["format_version"] > FORMAT_VERSION:
@@ -127,6 +137,9 @@ class TorchPipe(TrainablePipe):
                     f"up to format {FORMAT_VERSION}. Upgrade spacy-struct."
                 )
             self.reset()
+            if model is not None:
+                cfg["model"] = model
+            self.model = _resolve(cfg["model"]) if "model" in cfg else self._configured
             self.model.from_bytes(read("model"))
         except StructError:
             raise
@@ -150,8 +163,21 @@ class TorchPipe(TrainablePipe):
             Path(path, part).write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TorchPipe":
-        self._load(lambda part: Path(path, part).read_bytes(), str(path))
+        self._load(partial(_read_part, Path(path)), str(path))
         return self
+
+
+def _read_part(folder: Path, part: str) -> bytes:
+    return (folder / part).read_bytes()
+
+
+def _resolve(model_config: dict) -> Model:
+    return registry.resolve({"model": model_config})["model"]
+
+
+def _settings(model: Model) -> list:
+    """All that a model was built with, for comparison. Only for a model that has no weights yet."""
+    return [get_shim(model).settings, *((node.name, dict(node.attrs)) for node in model.walk())]
 
 
 def has_words(doc: Doc) -> bool:

@@ -21,7 +21,7 @@ class TorchShim(Shim):
 
     def __init__(self, build: Callable[..., nn.Module]) -> None:
         super().__init__(None)
-        self._build = build
+        self.builder = build
         self._fingerprint: str | None = None
         self.save_half = False
         """Whether to round the saved weights to float16, which halves the file."""
@@ -33,11 +33,11 @@ class TorchShim(Shim):
     @property
     def settings(self) -> str:
         """The settings that the module is built with, for comparison."""
-        return repr(self._build)
+        return repr(self.builder)
 
     def build(self, sizes: dict[str, Any]) -> None:
         self.cfg = sizes
-        self._model = self._build(**sizes).to(get_torch_default_device())
+        self._model = self.builder(**sizes).to(get_torch_default_device())
         self._fingerprint = None
 
     @property

@@ -31,6 +31,20 @@ def build_word_piece_vectors_v1(name: str, width: Size = 256) -> Model:
     return _layer("word_piece_vectors", _look_up_pieces, _init_pieces, source=name, width=width)
 
 
+@checked
+def build_word_vectors_v1(source: str = "counts", width: Size = 256) -> Model:
+    """Vectors from `"counts"` in the training text, from `"spacy"`, or from a Hugging Face model.
+
+    A model's table is stored at one byte a value, and a word's last piece, which holds its
+    inflection, weighs more than the others.
+    """
+    if source == "counts":
+        return build_count_vectors_v1(width)
+    if source == "spacy":
+        return build_spacy_vectors_v1()
+    return _layer("byte_piece_vectors", _look_up_bytes, _init_bytes, source=source, width=width)
+
+
 def build_spacy_vectors_v1() -> Model:
     """The pipeline's own static vectors, centred. A word without one tries its lower case."""
     return _layer("spacy_vectors", _look_up_spacy, _init_spacy)
@@ -93,12 +107,27 @@ def _pieces(tokenizer: Any, word: str) -> list[int]:
     return list(tokenizer.encode(" " + word, add_special_tokens=False).ids)
 
 
-def _look_up_pieces(model: Model, words: list[str], doc: Doc) -> np.ndarray:
+def _look_up_pieces(model: Model, words: list[str], doc: Doc, last_share: float = 0) -> np.ndarray:
     tokenizer = _tokenizer(model.attrs["tokenizer"])
     pieces = [_pieces(tokenizer, word) for word in words]
-    rows = torch.from_numpy(model.attrs["table"][[i for word in pieces for i in word]]).float()
-    owners = torch.from_numpy(np.repeat(np.arange(len(words)), [len(word) for word in pieces]))
+    ids, counts = [i for word in pieces for i in word], np.array([len(word) for word in pieces])
+    weights = np.ones(len(ids), dtype=np.float32)
+    weights[np.cumsum(counts)[counts > 0] - 1] += counts[counts > 0] * last_share / (1 - last_share)
+    if "scales" in model.attrs:
+        weights *= model.attrs["scales"][ids]
+    rows = torch.from_numpy(model.attrs["table"][ids]).float() * torch.from_numpy(weights)[:, None]
+    owners = torch.from_numpy(np.repeat(np.arange(len(words)), counts.astype(np.int64)))
     return rows.new_zeros(len(words), rows.shape[1]).index_add_(0, owners, rows).numpy()
+
+
+def _init_bytes(model: Model, X: Any = None, Y: Any = None) -> None:
+    _init_pieces(model)
+    table = model.attrs["table"].astype(np.float32)
+    scales = np.abs(table).max(axis=1).clip(min=1e-8) / 127
+    model.attrs.update(table=(table / scales[:, None]).round().astype(np.int8), scales=scales)
+
+
+_look_up_bytes = functools.partial(_look_up_pieces, last_share=0.3)
 
 
 def _init_spacy(model: Model, X: Sequence[Doc], Y: Any = None) -> None:

@@ -5,7 +5,6 @@ import json
 import shutil
 import subprocess
 import sys
-import warnings
 import zipfile
 
 import pytest
@@ -18,23 +17,8 @@ from spacy.cli.package import package
 from spacy.cli.train import train
 
 from spacy_struct import formats
-from spacy_struct.cli import main
 from spacy_struct.errors import StructError
 from spacy_struct.formats.assets import check_corpora, folder_checksum
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """Run the command, and return its exit status or error, and its output."""
-
-    def run(*args):
-        monkeypatch.setattr(sys, "argv", ["spacy-struct", *map(str, args)])
-        monkeypatch.setattr("warnings.formatwarning", warnings.formatwarning)
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr().out
-
-    return run
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,11 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from helpers import all_trees
 from torch.nn.functional import normalize
 
 from spacy_struct.constituency.chart import Chart
-from spacy_struct.constituency.cky import cky
+from spacy_struct.constituency.cky import cky, span_chances
 from spacy_struct.constituency.compose import TreeLSTM
 from spacy_struct.runtime.hardware import autocast
 
@@ -40,7 +41,7 @@ def cell(weights, pairs):
     return normalize(p @ torch.stack(vectors), dim=0), p @ scores, p @ torch.stack(memories)
 
 
-def plain_chart(chart, leaves):
+def plain_chart(chart, leaves, bias):
     """For one sentence, functions from a span to its (vector, score, memory)."""
     n, zero, empty = len(leaves), leaves.new_zeros(()), leaves.new_zeros(WIDTH)
 
@@ -48,29 +49,37 @@ def plain_chart(chart, leaves):
     def inside(i, j):
         if j - i == 1:
             return leaves[i], zero, empty
-        return cell(chart.upward, [(inside(i, k), inside(k, j)) for k in range(i + 1, j)])
+        pairs = [(inside(i, k), inside(k, j)) for k in range(i + 1, j)]
+        return biased(cell(chart.upward, pairs), i, j)
+
+    def biased(own, i, j):
+        return own[0], own[1] + bias[j - i - 1, i], own[2]
 
     @functools.cache
     def outside(i, j):
         if j - i == n:
             return normalize(chart.root, dim=0), zero, empty
-        pairs = [(inside(k, i), outside(k, j)) for k in range(i)]
-        pairs += [(inside(j, k), outside(i, k)) for k in range(j + 1, n + 1)]
+        pairs = [(inside(k, i), biased(outside(k, j), k, j)) for k in range(i)]
+        pairs += [(inside(j, k), biased(outside(i, k), i, k)) for k in range(j + 1, n + 1)]
         return cell(chart.downward or chart.upward, pairs)
 
     return inside, outside
 
 
 @variants
-@pytest.mark.parametrize("n", [1, 2, 3, 6])
-def test_values_and_gradients_equal_the_plain_equations(composition, share, n):
+@pytest.mark.parametrize(
+    ("n", "priors"), [(1, False), (2, False), (3, False), (6, False), (5, True)]
+)
+def test_values_and_gradients_equal_the_plain_equations(composition, share, n, priors):
     chart = Chart(width=WIDTH, composition=composition, share=share).double()
     leaves = normalize(torch.randn(n, 2, WIDTH, dtype=torch.float64), dim=-1).requires_grad_()
-    inside = chart.inside(leaves)
+    bias = torch.randn(n, n, 2, dtype=torch.float64) * priors
+    inside = chart.inside(leaves, bias if priors else None)
     passes = inside.levels, chart.outside(inside)
     fast, plain = [], []
     for sentence in range(2):
-        for levels, at in zip(passes, plain_chart(chart, leaves[:, sentence]), strict=True):
+        functions = plain_chart(chart, leaves[:, sentence], bias[..., sentence])
+        for levels, at in zip(passes, functions, strict=True):
             for i, j in itertools.combinations(range(n + 1), 2):
                 level = levels[j - i - 1]
                 fast += [level.vectors[i, sentence], level.scores[i, sentence][None]]
@@ -113,17 +122,6 @@ def test_bfloat16_is_close_and_keeps_scores_in_float32(composition, share):
         assert (exact - rough).norm() < 0.1 * exact.norm()
 
 
-def all_trees(i, j):
-    if j - i == 1:
-        return [[]]
-    return [
-        [(i, k, j), *left, *right]
-        for k in range(i + 1, j)
-        for left in all_trees(i, k)
-        for right in all_trees(k, j)
-    ]
-
-
 @pytest.mark.parametrize("n", range(1, 8))
 def test_cky_finds_the_best_of_all_trees(n):
     sentences = 10
@@ -137,3 +135,21 @@ def test_cky_finds_the_best_of_all_trees(n):
             for tree in all_trees(0, n)
         }
         assert found == [(i, j) for i, _, j in totals[max(totals)]]
+
+
+def test_cky_reads_short_sentences_from_a_padded_grid():
+    spans, lengths = np.random.randn(7, 7, 7), np.arange(1, 8)
+    alone = [cky(None, spans[:n, :n, n - 1 : n])[0] for n in lengths]
+    assert cky(None, spans, lengths) == alone
+
+
+@pytest.mark.parametrize("n", [2, 3, 6])
+def test_span_chances_add_up_the_trees_that_hold_the_span(n):
+    splits = [torch.randn(k - 1, n - k + 1, 1).softmax(dim=0).numpy() for k in range(2, n + 1)]
+    expected = np.zeros((n, n, 1))
+    expected[0] = 1
+    for tree in all_trees(0, n):
+        chance = np.prod([splits[j - i - 2][k - i - 1, i] for i, k, j in tree])
+        for i, _, j in tree:
+            expected[j - i - 1, i] += chance
+    assert span_chances(splits, 1) == pytest.approx(expected, abs=1e-5)
