@@ -114,25 +114,32 @@ commands:
     outputs: [training/trees/voters/diora]
 
   - name: train-trees-grammars
-    help: "Fit six small grammars to the text, steered by the DIORA models' vote"
+    help: "Fit six small grammars to the text, steered by the DIORA models' vote; two only at first"
     script:
       - >-
         python -m spacy_struct vote "training/trees/voters/diora/*/model-last" --jobs ${vars.jobs}
         -i corpus/trees/medium.spacy -o corpus/trees/medium-voted.spacy
       - >-
-        python -m spacy_struct ensemble configs/trees_grammar.cfg -o training/trees/voters/grammar
-        --models 6 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        python -m spacy_struct ensemble configs/trees_grammar.cfg -o training/trees/voters/grammar/steered
+        --models 4 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
         --nlp.lang ${vars.lang} --vars.vectors "${vars.vectors}"
+        --paths.train corpus/trees/medium-voted.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+      - >-
+        python -m spacy_struct ensemble configs/trees_grammar.cfg -o training/trees/voters/grammar/freed
+        --models 2 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --nlp.lang ${vars.lang} --vars.vectors "${vars.vectors}"
+        --components.diora_constituency.model.guidance 0.0 --components.diora_constituency.model.warmup_steps 800
         --paths.train corpus/trees/medium-voted.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
     deps: [configs/trees_grammar.cfg, corpus/trees/medium.spacy, training/trees/voters/diora]
     outputs: [training/trees/voters/grammar]
 
   - name: label-trees
-    help: "Label all the sentences by the grammars' vote"
+    help: "Label longer sentences by the grammars' vote"
     script:
+      - python -m spacy_struct convert corpus/trees/long.spacy --sample 48000 -o corpus/trees/long-sample.spacy
       - >-
-        python -m spacy_struct vote "training/trees/voters/grammar/*/model-last" --jobs ${vars.jobs}
-        -i corpus/trees/long.spacy -o corpus/trees/long-voted.spacy
+        python -m spacy_struct vote "training/trees/voters/grammar/*/*/model-last" --jobs ${vars.jobs}
+        -i corpus/trees/long-sample.spacy -o corpus/trees/long-voted.spacy
     deps: [corpus/trees/long.spacy, training/trees/voters/grammar]
     outputs: [corpus/trees/long-voted.spacy]
 
@@ -205,7 +212,7 @@ commands:
         python -m spacy_struct evaluate "training/trees/voters/diora/*/model-last" "${vars.treebank}"
         --no-similarity -o metrics/trees-branching.json --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_struct evaluate "training/trees/voters/grammar/*/model-last" "${vars.treebank}"
+        python -m spacy_struct evaluate "training/trees/voters/grammar/*/*/model-last" "${vars.treebank}"
         --no-similarity -o metrics/trees-grammar.json --gpu-id ${vars.gpu}
       - >-
         python -m spacy_struct evaluate "training/trees/distilled/model-last" "${vars.treebank}"

@@ -8,11 +8,12 @@ symbol embeddings, as in the neural PCFG of Kim, Dyer and Rush (ACL 2019).
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
 from ..runtime.layers import Module, segment_sum
 from .grids import equal_lengths, flag_spans
 from .requests import ParseRequest, TreeLesson
+from .table import Table
 
 _SYMBOL_WIDTH = 128
 _SCALE = (
@@ -69,11 +70,12 @@ class Grammar(Module):
         units = normalize(self.classes).T
         return torch.cat([(block @ units).argmax(dim=1) for block in vectors.split(2048)])
 
-    def _emissions(self, vectors: Tensor) -> Tensor:
+    def _emissions(self, vectors: Tensor, forms: np.ndarray) -> Tensor:
         """log p(class | tag) - log p(class): (words, tags)."""
         logits = _SCALE * self.emission(self.classes)
         ratios = logits - (logits + self.class_logs[:, None]).logsumexp(dim=0)
-        return ratios[self._classify(vectors)]
+        firsts = np.unique(forms, return_index=True)[1]
+        return ratios[self._classify(vectors[self.tensor(firsts)])[self.tensor(forms)]]
 
     def rule_chances(self) -> Tensor:
         """p(left, right | parent), as (parent, left, right). Phrases come before tags."""
@@ -88,34 +90,37 @@ class Grammar(Module):
         """
         n, phrases = len(emissions), len(self.root)
         phrase, tag = slice(phrases), slice(phrases, None)
-        logs = {1: emissions.detach().amax(dim=-1)}
-        cells = {1: (emissions - logs[1][..., None]).clamp(min=-20).exp()}
+        word_logs = emissions.detach().amax(dim=-1)
+        words = (emissions - word_logs[..., None]).clamp(min=-20).exp()
         # A word's share of each rule does not depend on its sibling, so it is worked out once.
-        word_first = torch.einsum("isl,plr->ispr", cells[1], rules[:, tag, phrase])
-        word_last = torch.einsum("isr,plr->ispl", cells[1], rules[:, phrase, tag])
-        two_words = torch.einsum("isl,plr->ispr", cells[1][:-1], rules[:, tag, tag])
+        word_first = torch.einsum("isl,plr->ispr", words, rules[:, tag, phrase])
+        word_last = torch.einsum("isr,plr->ispl", words, rules[:, phrase, tag])
+        two_words = torch.einsum("isl,plr->ispr", words[:-1], rules[:, tag, tag])
         two_phrases = rules[:, phrase, phrase].flatten(1).T
+        # A cell's last value is its scale. Sizes fall in the second table, so siblings line up.
+        by_start, by_end = (Table((n, n + 1, len(words[0]), phrases + 1), words) for _ in range(2))
+        cells = words
+        by_start[0, :n] = by_end[n - 1, 1:] = pad(word_logs[..., None], (phrases, 0))
         for size in range(2, n + 1):
             count = n - size + 1
-            splits = torch.stack([logs[k][:count] + logs[size - k][k:] for k in range(1, size)])
+            left, left_logs = by_start[: size - 1, :count].read().split([phrases, 1], dim=-1)
+            right, right_logs = by_end[count:, size:].read().split([phrases, 1], dim=-1)
+            splits = left_logs + right_logs
             scale = splits.detach().amax(dim=0)
-            weights = (splits - scale).clamp(min=-20).exp()[..., None]
+            weights = (splits - scale).clamp(min=-20).exp()
+            shorter = cells[:, :, None]
             if size == 2:
-                total = (two_words * cells[1][1:, :, None]).sum(dim=-1)
+                total = (two_words * shorter[1:]).sum(dim=-1)
             else:
-                shorter = cells[size - 1][:, :, None]
                 total = weights[0] * (word_first[:count] * shorter[1:]).sum(dim=-1)
                 total = total + weights[-1] * (word_last[-count:] * shorter[:count]).sum(dim=-1)
-            if inner := range(2, size - 1):
-                left = torch.stack([cells[k][:count] for k in inner]) * weights[1:-1]
-                right = torch.stack([cells[size - k][k:] for k in inner])
-                total = (
-                    total + torch.einsum("kisl,kisr->islr", left, right).flatten(2) @ two_phrases
-                )
-            peak = total.detach().amax(dim=-1)
-            cells[size] = total / peak[..., None] + _FLOOR
-            logs[size] = scale + peak.log() + bias[size - 1, :count]
-        return (cells[n][0] @ (_SCALE * self.root).softmax(dim=0)).log() + logs[n][0]
+                pairs = torch.einsum("kisl,kisr->islr", left * weights, right)
+                total = total + pairs.flatten(2) @ two_phrases
+            peak = total.detach().amax(dim=-1, keepdim=True)
+            cells = total / peak + _FLOOR
+            logs = scale + peak.log() + bias[size - 1, :count, :, None]
+            by_start[size - 1, :count] = by_end[n - size, size:] = torch.cat([cells, logs], dim=-1)
+        return (cells[0] @ (_SCALE * self.root).softmax(dim=0)).log() + logs[0, :, 0]
 
     def loss(self, lesson: TreeLesson, vectors: Tensor) -> Tensor:
         """The negative log-likelihood per word, less a unigram model's.
@@ -128,7 +133,7 @@ class Grammar(Module):
         early = np.clip(2 - 2 * self.steps.item() / self.warmup_steps, 0, 1)
         cost = self.guidance + float(early) * max(0, _FIRST_GUIDANCE - self.guidance)
         self.steps += 1
-        emissions, rules = self._emissions(vectors), self.rule_chances()
+        emissions, rules = self._emissions(vectors, lesson.sentences.forms), self.rule_chances()
         for group, rows in equal_lengths(lesson.sentences.lengths, _MAX_CELLS):
             bias = cost * (flag_spans([lesson.spans[i] for i in group], len(rows)) - 1)
             total = (
@@ -139,7 +144,7 @@ class Grammar(Module):
     def decode(self, request: ParseRequest, vectors: Tensor) -> dict:
         """The trees with the most expected right spans."""
         results: dict = {}
-        emissions, rules = self._emissions(vectors), self.rule_chances()
+        emissions, rules = self._emissions(vectors, request.sentences.forms), self.rule_chances()
         for group, rows in equal_lengths(request.sentences.lengths, _MAX_CELLS):
             chances = self.span_chances(emissions[self.tensor(rows)], rules).cpu().numpy()
             results |= request.best_trees(group, chances, chances)
