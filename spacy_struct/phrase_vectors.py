@@ -31,8 +31,10 @@ def find_encoder(span: Span) -> tuple[PhraseEncoder, Span]:
             f"{span.text!r} has no phrase vector: it must lie within one sentence that "
             "diora_constituency has parsed."
         )
-    for encoder in list(LOADED):
-        if encoder.fingerprint == record.data["model"]:
+    wanted = record.data["model"]
+    # The same weights will do, though the same settings too are better.
+    for encoder in sorted(LOADED, key=lambda encoder: encoder.fingerprint != wanted):
+        if (encoder.fingerprint or "").partition("/")[0] == wanted.partition("/")[0]:
             return encoder, record.span
     raise StructError(
         "Phrase vectors are computed on demand, and the diora_constituency model that parsed this "

@@ -95,7 +95,8 @@ class Tree:
         while pending:
             part = pending.pop()
             if part is None:
-                pieces.append(")")
+                # NLTK takes a bracket straight after a backslash for part of the word.
+                pieces.append(" )" if pieces[-1].endswith("\\") else ")")
             elif isinstance(part, Tree):
                 pieces.append(f" ({escape(part.label) or UNLABELLED}")
                 pending += [None, *reversed(part._parts())]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import StructError
+from ..runtime.pipe import check_version
 
 FORMAT_VERSION = 1
 META = "phrase_index.json"
@@ -61,11 +62,7 @@ class IndexFiles:
                 self._texts = np.memmap(folder / _SENTENCES, np.uint8, "r", shape=size)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StructError(f"{folder} is not a phrase index, or is damaged ({error}).") from None
-        if version > FORMAT_VERSION:
-            raise StructError(
-                f"{folder} is saved in format {version}, and this release reads up to format "
-                f"{FORMAT_VERSION}. Upgrade spacy-struct."
-            )
+        check_version(version, folder, FORMAT_VERSION)
 
     def sentence(self, row: int) -> tuple[int, str]:
         """The number of a phrase's document, and the text of its sentence."""

@@ -17,6 +17,7 @@ from .punctuation import body_length
 from .requests import ChartRequest, Sentences
 
 _CACHED_CELLS = 50_000
+_USUAL_SETTINGS = (100, True)
 Words = tuple[str, ...]
 
 
@@ -40,7 +41,12 @@ class PhraseCharts:
 
     @property
     def fingerprint(self) -> str | None:
-        return get_shim(self.model).fingerprint
+        """Of the weights, and then of any unusual settings that change the vectors."""
+        weights = get_shim(self.model).fingerprint
+        settings = self.max_length, self.skip_trailing_punctuation
+        if weights is None or settings == _USUAL_SETTINGS:
+            return weights
+        return f"{weights}/{self.max_length}/{self.skip_trailing_punctuation:d}"
 
     def encode_phrases(self, phrases: Sequence[tuple[Span, Span]]) -> np.ndarray:
         """`[inside; outside]` for each (span, its sentence): (phrases, 2 * width)."""

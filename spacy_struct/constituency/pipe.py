@@ -221,7 +221,7 @@ class DioraPipe(TorchPipe):
         return parses
 
     def set_annotations(self, docs: Sequence[Doc], parses: list[list[list[Node]]]) -> None:
-        fingerprint = get_shim(self.model).fingerprint
+        fingerprint = self.phrases.fingerprint
         for doc, sentences in zip(docs, parses, strict=True):
             ensure_sentences(doc)
             storage.clear(doc, KIND)

@@ -27,7 +27,9 @@ class Sentences(NamedTuple):
         rows = [index.setdefault(word, len(index)) for words in sentences for word in words]
         lengths = np.array([len(words) for words in sentences], dtype=np.int64)
         shapes = np.array(list(map(_shape, index)), dtype=np.int64)
-        return cls(lengths, np.array(rows, dtype=np.int64), marks_of(list(index))[rows], shapes[rows])
+        return cls(
+            lengths, np.array(rows, dtype=np.int64), marks_of(list(index))[rows], shapes[rows]
+        )
 
 
 def _shape(word: str) -> int:

@@ -131,11 +131,7 @@ class TorchPipe(TrainablePipe):
     def _load(self, read: Callable[[str], bytes], source: str, model: dict | None = None) -> None:
         try:
             cfg = srsly.json_loads(read("cfg"))
-            if cfg["format_version"] > FORMAT_VERSION:
-                raise StructError(
-                    f"{source} is saved in format {cfg['format_version']}, and this release reads "
-                    f"up to format {FORMAT_VERSION}. Upgrade spacy-struct."
-                )
+            check_version(cfg["format_version"], source)
             self.reset()
             if model is not None:
                 cfg["model"] = model
@@ -165,6 +161,14 @@ class TorchPipe(TrainablePipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TorchPipe":
         self._load(partial(_read_part, Path(path)), str(path))
         return self
+
+
+def check_version(version: int, source: Path | str, newest: int = FORMAT_VERSION) -> None:
+    if version > newest:
+        raise StructError(
+            f"{source} is saved in format {version}, and this release reads up to format "
+            f"{newest}. Upgrade spacy-struct."
+        )
 
 
 def _read_part(folder: Path, part: str) -> bytes:

@@ -57,5 +57,7 @@ def test_each_tag_emits_a_distribution_over_the_classes(words):
     grammar = small_grammar()
     torch.nn.init.normal_(grammar.emission.weight, std=0.2)
     grammar.learn_classes(np.random.randn(words, 5).astype("f"), np.arange(words, 0, -1))
-    chances = (grammar._emissions(grammar.classes, np.arange(4)) + grammar.class_logs[:, None]).exp()
+    chances = (
+        grammar._emissions(grammar.classes, np.arange(4)) + grammar.class_logs[:, None]
+    ).exp()
     assert chances.sum(dim=0).tolist() == pytest.approx([1] * TAGS, abs=1e-4)
