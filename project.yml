@@ -46,6 +46,13 @@ workflows:
   trees-paper: [score-treebank, score-entity-types]
   diora: [convert-diora, train-diora, evaluate-diora, package-diora]
   dhg: [convert-dhg, train-dhg, evaluate-dhg, package-dhg]
+  chem-disease:
+    - convert-dhg
+    - train-mentions
+    - tune-chem-disease
+    - train-chem-disease
+    - evaluate-chem-disease
+    - package-chem-disease
   uyghur: [convert-uyghur, train-uyghur, evaluate-uyghur, package-uyghur]
   ewt: [convert-ewt, train-ewt, evaluate-ewt, package-ewt]
   tibetan:
@@ -308,6 +315,64 @@ commands:
       - >-
         python -m spacy package training/dhg/model-best packages --name dhg
         --version ${vars.version} --build wheel --force
+
+  - name: train-mentions
+    help: "Train the entity recogniser and the linker on CDR's train and dev sets"
+    script:
+      - python -m spacy_struct convert corpus/cdr/train.spacy corpus/cdr/dev.spacy -o corpus/cdr/train-dev.spacy
+      - >-
+        python -m spacy train configs/mentions.cfg -o training/chem-disease/mentions --gpu-id ${vars.gpu}
+        --paths.train corpus/cdr/train-dev.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
+    deps: [configs/mentions.cfg, corpus/cdr/train.spacy, corpus/cdr/dev.spacy]
+    outputs: [corpus/cdr/train-dev.spacy, training/chem-disease/mentions/model-last]
+
+  - name: tune-chem-disease
+    help: "Train the relation model on the train set alone, so that dev can choose a threshold"
+    script:
+      - >-
+        python -m spacy train configs/dhg.cfg -o training/chem-disease/tuning --gpu-id ${vars.gpu}
+        --paths.train corpus/cdr/train.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
+    deps: [configs/dhg.cfg, corpus/cdr/train.spacy, corpus/cdr/dev.spacy]
+    outputs: [training/chem-disease/tuning/model-last]
+
+  - name: train-chem-disease
+    help: "Train it on train and dev, for as many epochs, and assemble the pipeline"
+    script:
+      - >-
+        python -m spacy train configs/dhg.cfg -o training/chem-disease/relations --gpu-id ${vars.gpu}
+        --paths.train corpus/cdr/train-dev.spacy --paths.dev corpus/cdr/dev.spacy
+        --training.optimizer.learn_rate.total_steps 1400 --training.eval_frequency 1400 ${vars.overrides}
+      - >-
+        python -m spacy_struct tune training/chem-disease/tuning/model-last corpus/cdr/dev.spacy
+        --apply-to training/chem-disease/relations/model-last -o training/chem-disease/relations/tuned
+      - >-
+        python -m spacy assemble configs/chem_disease.cfg training/chem-disease/pipeline
+        --paths.mentions training/chem-disease/mentions/model-last
+        --paths.relations training/chem-disease/relations/tuned
+
+  - name: evaluate-chem-disease
+    help: "Score it on CDR's test set, from gold mentions and from raw text"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/chem-disease/pipeline corpus/cdr/test.spacy
+        --given words,mentions -o metrics/chem-disease-gold.json --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_struct evaluate training/chem-disease/pipeline corpus/cdr/test.spacy
+        --given text -o metrics/chem-disease.json --gpu-id ${vars.gpu}
+
+  - name: package-chem-disease
+    help: "Build an installable wheel in packages/"
+    script:
+      - >-
+        python -m spacy package training/chem-disease/pipeline packages --name chem_disease
+        --version ${vars.version} --build wheel --force
+
+  - name: bundle-chem-disease
+    help: "Replace the package's own en_chem_disease pipeline"
+    script:
+      - >-
+        python -m spacy_struct bundle training/chem-disease/pipeline --meta configs/en_chem_disease.json
+        -o spacy_struct/pretrained/en_chem_disease
 
   - name: convert-uyghur
     help: "Convert UD_Uyghur-UDT"

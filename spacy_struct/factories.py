@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
+from spacy.pipeline import Pipe, TrainablePipe
 from thinc.api import Model
 
 from .runtime.settings import Share, Size, Weight, checked
@@ -76,7 +76,8 @@ def make_diora_constituency(
     default_config={
         "model": {"@architectures": "spacy_struct.DHG.v1"},
         "spans_key": "mentions",
-        "threshold": 0.5,
+        "threshold": None,
+        "symmetric": [],
         "allowed_types": None,
         "scorer": {"@scorers": "spacy_struct.relation_scorer.v1"},
     },
@@ -88,9 +89,10 @@ def make_dhg_relations(
     name: str,
     model: Model,
     spans_key: str,
-    threshold: Share,
+    threshold: Share | None,
     allowed_types: dict[str, list[list[str]]] | None,
     scorer: Callable | None,
+    symmetric: list[str] | None = None,
 ) -> TrainablePipe:
     from .relations.pipe import DhgPipe
 
@@ -102,7 +104,16 @@ def make_dhg_relations(
         threshold=threshold,
         allowed_types=allowed_types,
         scorer=scorer,
+        symmetric=symmetric or [],
     )
+
+
+@Language.factory("mention_linker", assigns=["doc.spans"], default_config={"spans_key": "mentions"})
+@checked
+def make_mention_linker(nlp: Language, name: str, spans_key: str) -> Pipe:
+    from .relations.linker import MentionLinker
+
+    return MentionLinker(name, spans_key=spans_key)
 
 
 @Language.factory(

@@ -14,6 +14,7 @@ from .ensemble import ensemble
 from .evaluate import evaluate
 from .experiment import experiment
 from .similar import similar
+from .tune import tune
 from .vote import vote
 
 app = typer.Typer(
@@ -22,7 +23,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, similar, assets, experiment, vote, bundle):
+for command in (convert, evaluate, similar, tune, assets, experiment, vote, bundle):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(ensemble)
 

@@ -93,3 +93,5 @@ def convert(
     formats.write(selection.counted(progress, counts, inputs), output, target_format)
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     print(f"Wrote {output}: {summary}", file=sys.stderr)
+    for note, count in sorted((+options.notes).items()):
+        print(f"  {count:,} {note}", file=sys.stderr)

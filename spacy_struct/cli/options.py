@@ -8,8 +8,8 @@ SourceFormat = Annotated[
     str | None,
     typer.Option(
         "--from",
-        help="spacy, conllu, conll2000, penn, pubtator, brat, text or wikisplit. "
-        "Detected if not given.",
+        help="spacy, conllu, conll2000, penn, pubtator, bioc, gda, docred, prodigy, brat, text or "
+        "wikisplit. Detected if not given.",
     ),
 ]
 Encoding = Annotated[

@@ -20,6 +20,7 @@ from ..dependency.scorer import score_dependencies
 from ..errors import FormatError
 from ..formats.source import read_lines
 from ..relations.baselines import every_pair
+from ..relations.entities import find_mentions
 from ..relations.pipe import DhgPipe
 from ..relations.scorer import score_relations
 from ..tibetan.pipe import SegmenterPipe
@@ -79,7 +80,7 @@ def score_pipeline(
             tables |= _tree_tables(examples)
             tables |= _similarity_table(examples) if similarity and pipe.has_phrase_vectors else {}
         elif isinstance(pipe, DhgPipe):
-            tables |= _relation_tables(pipe, examples, ignored)
+            tables |= _relation_tables(pipe, examples, ignored, "mentions" not in given)
         elif isinstance(pipe, ArcEagerPipe):
             tables |= _dependency_tables(examples)
         elif isinstance(pipe, SegmenterPipe) and "words" not in given:
@@ -141,7 +142,9 @@ def _similarity_table(examples: list[Example]) -> Tables:
     }
 
 
-def _relation_tables(pipe: DhgPipe, examples: list[Example], ignored: set | None) -> Tables:
+def _relation_tables(
+    pipe: DhgPipe, examples: list[Example], ignored: set | None, own_mentions: bool
+) -> Tables:
     pairs = partial(every_pair, allowed_types=pipe.allowed_types, spans_key=pipe.spans_key)
     systems = {
         "model": None,
@@ -149,12 +152,19 @@ def _relation_tables(pipe: DhgPipe, examples: list[Example], ignored: set | None
         "same sentence": partial(pairs, same_sentence=True),
     }
     columns = {**_PRF, "intra_f": "Intra F1", "inter_f": "Inter F1"}
-    score = partial(score_relations, examples, spans_key=pipe.spans_key)
+    score = partial(score_relations, examples, spans_key=pipe.spans_key, symmetric=pipe.symmetric)
     scores = {name: score(baseline=baseline) for name, baseline in systems.items()}
     tables = {"Relations": {name: _pick(scores[name], columns, "rel_") for name in systems}}
+    variants: dict[str, dict[str, Any]] = {}
     if ignored is not None:
-        tables["Relations, filtered"] = {
-            name: _pick(score(baseline=baseline, ignored_pairs=ignored), columns, "rel_")
+        variants["Relations, filtered"] = {"ignored_pairs": ignored}
+    if own_mentions and any(
+        m.kb_id_ for eg in examples for m in find_mentions(eg.predicted, pipe.spans_key)
+    ):
+        variants["Relations, by id"] = {"by_id": True}
+    for title, options in variants.items():
+        tables[title] = {
+            name: _pick(score(baseline=baseline, **options), columns, "rel_")
             for name, baseline in systems.items()
         }
     return {**tables, "Relations per label": _per_label(scores["model"]["rel_per_type"])}

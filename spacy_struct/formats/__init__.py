@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import FormatError, StructError
-from . import brat, conll2000, conllu, docbin, penn, pubtator, text
+from . import bioc, brat, conll2000, conllu, docbin, docred, gda, penn, prodigy, pubtator, text
 from .source import ReadOptions, atomic_path, read_text, suffix_of
 
 __all__ = ["FORMATS", "ReadOptions", "detect", "find_files", "read", "read_file", "write"]
@@ -28,9 +28,15 @@ FORMATS = {
     "penn": Format((".ptb", ".mrg", ".tree", ".trees", ".penn"), penn.read),
     "pubtator": Format((".pubtator", ".txt"), pubtator.read),
     "brat": Format((".ann",), brat.read),
+    "bioc": Format((".xml", ".bioc"), bioc.read),
+    "docred": Format((".json",), docred.read),
+    "gda": Format((".txt",), gda.read),
+    "prodigy": Format((".jsonl",), prodigy.read),
     "text": Format((".txt", ".text"), text.read),
     "wikisplit": Format((".tsv",), text.read_wikisplit),
 }
+_GENERAL_SUFFIXES = (".json", ".jsonl", ".xml")
+"""A folder may hold such files for other purposes."""
 
 
 def _format(name: str) -> Format:
@@ -49,23 +55,31 @@ def find_files(inputs: Iterable[str | Path], name: str | None = None) -> list[Pa
         if not paths:
             raise FormatError(item, None, "there is no such file or folder")
         for path in map(Path, paths):
-            files += _folder_files(path, suffixes) if path.is_dir() else [path]
+            files += _folder_files(path, suffixes, name is None) if path.is_dir() else [path]
     if name in (None, "brat"):
         files = [brat.annotations_of(path) or path for path in files]
+    if name in (None, "gda"):
+        files = [gda.abstracts_of(path) or path for path in files]
     return list(dict.fromkeys(files))
 
 
-def _folder_files(folder: Path, suffixes: set[str]) -> list[Path]:
+def _folder_files(folder: Path, suffixes: set[str], guessing: bool) -> list[Path]:
     found = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and suffix_of(path) in suffixes
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
         if not path.name.upper().startswith(("README", "LICENSE", "LICENCE"))
+        if not (guessing and suffix_of(path) in _GENERAL_SUFFIXES and not _is_corpus(path))
     ]
     if not found:
         raise FormatError(folder, None, f"it holds no {', '.join(sorted(suffixes))} file")
     return found
+
+
+def _is_corpus(path: Path) -> bool:
+    opening = read_text(path, "latin-1")[:20_000].lstrip()
+    return any(module.OPENING.match(opening) for module in (bioc, docred, prodigy))
 
 
 def detect(path: Path, encoding: str | None = None) -> str:
@@ -74,6 +88,8 @@ def detect(path: Path, encoding: str | None = None) -> str:
     for name in ("spacy", "conllu", "penn", "brat"):
         if suffix in FORMATS[name].suffixes and suffix != ".conll":
             return name
+    if gda.abstracts_of(path):
+        return "gda"
     opening = read_text(path, encoding)[:20_000].lstrip()
     chunks = suffix == ".chunks" or conll2000.OPENING.match(opening)
     if chunks or suffix == ".conll":
@@ -82,12 +98,17 @@ def detect(path: Path, encoding: str | None = None) -> str:
         ("pubtator", pubtator.OPENING),
         ("conllu", conllu.OPENING),
         ("penn", penn.OPENING),
+        ("bioc", bioc.OPENING),
+        ("docred", docred.OPENING),
+        ("prodigy", prodigy.OPENING),
         ("wikisplit", text.WIKISPLIT_OPENING),
     ):
         if pattern.match(opening):
             return name
     if suffix in ("", *FORMATS["text"].suffixes):
         return "text"
+    if suffix == ".jsonl":
+        return "prodigy"
     raise FormatError(path, None, f"its format is unknown; give --from ({', '.join(FORMATS)})")
 
 

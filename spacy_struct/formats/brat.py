@@ -66,7 +66,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
             Mention(min(s.fragments)[0], max(s.fragments)[1], s.label, s.kb_id)
             for s in spans.values()
         ]
-        doc, found = doc_with_mentions(options.nlp, text, mentions)
+        gapped = sum(len(span.fragments) > 1 for span in spans.values())
+        options.notes["discontinuous mentions read as one span"] += gapped
+        doc, found = doc_with_mentions(options.nlp, text, mentions, options.notes)
         named = dict(zip(spans, found, strict=True))
         set_relations(doc, [Relation(named[a], named[b], label) for label, a, b in links])
     set_doc_id(doc, text_path.stem)

@@ -9,8 +9,10 @@ from typing import Literal, get_args
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import filter_spans
 
 from ..errors import StructError, warn
+from ..relation import MENTIONS_KEY
 from ..runtime.sentences import has_sentences, sentence_starts, set_sentences
 from ..runtime.settings import Count, Size, checked
 from ..runtime.tokens import copy_spans
@@ -73,9 +75,16 @@ def create_corpus_v1(
 
     @functools.lru_cache(maxsize=1)  # spaCy reads the dev corpus again for every evaluation
     def gold_docs(nlp: Language) -> list[Doc]:
-        return list(islice(_docs(nlp, path, encoding, partial), limit or None))
+        return list(map(_with_ents, islice(_docs(nlp, path, encoding, partial), limit or None)))
 
     return lambda nlp: (make_example(nlp, gold, given) for gold in gold_docs(nlp))
+
+
+def _with_ents(doc: Doc) -> Doc:
+    """An entity recogniser learns from `doc.ents`, which can't overlap, so the longest stay."""
+    if MENTIONS_KEY in doc.spans and not doc.has_annotation("ENT_IOB"):
+        doc.set_ents(filter_spans(doc.spans[MENTIONS_KEY]), default="outside")
+    return doc
 
 
 @checked

@@ -8,22 +8,22 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import FormatError
-from ..relation import NO_ID, Entity, Relation, set_relations
+from ..relation import Relation, set_relations
 from ..storage import set_doc_id
 from .source import ReadOptions, read_lines
-from .standoff import Mention, doc_with_mentions, offset_problem
+from .standoff import Mention, concept_ids, doc_with_mentions, entity_with_id, offset_problem
 
 OPENING = re.compile(r"[^|\t\n]+\|t\|")
 _PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)")
-_VARIANT = re.compile(r"[a-z]?\|[A-Za-z]+\|")  # as in p|SUB|V|600|E
 
 
 @dataclass
-class _Abstract:
+class Abstract:
     id: str
     title: str
     body: str = ""
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
+    links: list[tuple[str, ...]] = field(default_factory=list)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
@@ -36,8 +36,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
         name = passage[1].strip() if passage else columns[0]
         if passage and passage[2] == "t":
             if abstract:
-                yield _build(abstract, path, options)
-            abstract = _Abstract(name, passage[3])
+                yield build(abstract, path, options)
+            abstract = Abstract(name, passage[3])
         elif abstract is None or name != abstract.id:
             expected = f"a tab-separated row of {abstract.id}, or " if abstract else ""
             raise FormatError(path, number, f"expected {expected}a title line, ID|t|TITLE")
@@ -46,10 +46,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
         else:
             abstract.rows.append((number, columns))
     if abstract:
-        yield _build(abstract, path, options)
+        yield build(abstract, path, options)
 
 
-def _build(abstract: _Abstract, path: Path, options: ReadOptions) -> Doc:
+def build(abstract: Abstract, path: Path, options: ReadOptions) -> Doc:
     try:
         return _build_with_title(abstract, abstract.title.rstrip(), path, options)
     except FormatError:
@@ -59,15 +59,15 @@ def _build(abstract: _Abstract, path: Path, options: ReadOptions) -> Doc:
         return _build_with_title(abstract, abstract.title, path, options)
 
 
-def _build_with_title(abstract: _Abstract, title: str, path: Path, options: ReadOptions) -> Doc:
+def _build_with_title(abstract: Abstract, title: str, path: Path, options: ReadOptions) -> Doc:
     text = f"{title} {abstract.body}" if abstract.body else title
-    mentions, links = [], []
+    mentions, links = [], list(abstract.links)
     for number, columns in abstract.rows:
         if len(columns) >= 5 and columns[1].isdecimal() and columns[2].isdecimal():
             start, end = int(columns[1]), int(columns[2])
             if problem := offset_problem(text, start, end, columns[3]):
                 raise FormatError(path, number, problem)
-            for kb_id in dict.fromkeys(_ids(columns[5] if len(columns) > 5 else "")):
+            for kb_id in concept_ids(columns[5] if len(columns) > 5 else ""):
                 mentions.append(Mention(start, end, columns[4], kb_id))
         elif len(columns) >= 4 and all(columns[:4]) and not columns[1].lstrip("-").isdecimal():
             links.append(tuple(columns[1:4]))
@@ -78,20 +78,11 @@ def _build_with_title(abstract: _Abstract, title: str, path: Path, options: Read
                 "expected a mention (id, start, end, text, type, concept) or a relation "
                 "(id, label, concept, concept), separated by tabs",
             )
-    doc, spans = doc_with_mentions(options.nlp, text, mentions)
-
-    def entity(kb_id: str) -> Entity:
-        own = [span for span in spans if span.kb_id_ == kb_id]
-        return Entity(kb_id, own[0].label_ if own else "", own)
-
-    set_relations(
-        doc, [Relation(entity(a), entity(b), label) for label, a, b in dict.fromkeys(links)]
-    )
+    doc, spans = doc_with_mentions(options.nlp, text, mentions, options.notes)
+    relations = [
+        Relation(entity_with_id(spans, head), entity_with_id(spans, tail), label)
+        for label, head, tail in dict.fromkeys(links)
+    ]
+    set_relations(doc, relations)
     set_doc_id(doc, abstract.id)
     return doc
-
-
-def _ids(column: str) -> list[str]:
-    """A composite mention names several concepts, and becomes one span for each."""
-    separator = "," if "," in column or _VARIANT.match(column) else "|"  # BioRED, or CDR
-    return [kb_id for kb_id in column.split(separator) if kb_id not in NO_ID] or [""]

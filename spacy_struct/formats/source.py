@@ -5,8 +5,9 @@ import contextlib
 import gzip
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,6 +22,8 @@ class ReadOptions:
     encoding: str | None = None
     partial: bool = False
     """In CoNLL-U, whether the head 0 means "not annotated"."""
+    notes: Counter[str] = field(default_factory=Counter, compare=False)
+    """Readers count here what they had to adjust or leave out."""
 
 
 def suffix_of(path: Path) -> str:

@@ -2,14 +2,17 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..relation import MENTIONS_KEY
+from ..relation import MENTIONS_KEY, NO_ID, Entity
 from ..runtime.tokens import doc_from_bounds, span_at
+
+_VARIANT = re.compile(r"[a-z]?\|[A-Za-z]+\|")  # as in p|SUB|V|600|E
 
 
 class Mention(NamedTuple):
@@ -36,18 +39,35 @@ def offset_problem(text: str, start: int, end: int, expected: str) -> str | None
 
 
 def doc_with_mentions(
-    nlp: Language, text: str, mentions: Iterable[Mention]
+    nlp: Language, text: str, mentions: Iterable[Mention], notes: Counter[str] | None = None
 ) -> tuple[Doc, list[Span]]:
     """Tokenise the text, splitting tokens so that each mention keeps its exact offsets."""
     mentions = [Mention(*trim(text, m.start, m.end), m.label, m.kb_id) for m in mentions]
     cuts = {offset for mention in mentions for offset in mention[:2]}
     bounds: list[tuple[int, int]] = []
+    notes = Counter() if notes is None else notes
     for token in nlp.make_doc(text):
         start, end = token.idx, token.idx + len(token)
         edges = [start, *(i for i in range(start + 1, end) if i in cuts), end]
         if not token.is_space:
             bounds += itertools.pairwise(edges)
+            notes["tokens split to fit a mention"] += len(edges) > 2
     doc = doc_from_bounds(nlp.vocab, text, bounds)
     spans = [span_at(doc, *mention) for mention in mentions]
     doc.spans[MENTIONS_KEY] = spans
+    places = Counter(mention[:2] for mention in set(mentions))
+    notes["composite mentions kept as a span per id"] += sum(n > 1 for n in places.values())
+    overlaps = (second[0] < first[1] for first, second in itertools.pairwise(sorted(places)))
+    notes["overlapping mentions kept"] += sum(overlaps)
     return doc, spans
+
+
+def concept_ids(field: str) -> list[str]:
+    """A composite mention names several concepts, and becomes one span for each."""
+    separator = "," if "," in field or _VARIANT.match(field) else "|"  # BioRED, or CDR
+    return list(dict.fromkeys(i for i in field.split(separator) if i not in NO_ID)) or [""]
+
+
+def entity_with_id(mentions: Iterable[Span], kb_id: str) -> Entity:
+    own = [span for span in mentions if span.kb_id_ == kb_id]
+    return Entity(kb_id, own[0].label_ if own else "", own)

@@ -7,7 +7,7 @@ from typing import get_args
 from thinc.api import Model
 
 from ..errors import StructError
-from ..runtime.bridge import wrap_module
+from ..runtime.bridge import get_shim, wrap_module
 from ..runtime.settings import Count, Share, Size, checked
 from .encoder import ContextEncoder
 from .graph import EdgeType
@@ -65,3 +65,21 @@ def build_dhg_v1(
     structured = structure_depth or (merge_tiers and reasoning_depth)
     model.attrs["reads_parses"] = bool(structured) and "WWD" in edge_types
     return model
+
+
+@checked
+def build_dhg_v2(
+    *,
+    graph: Model,
+    mention_pairs: bool = True,
+    salience: bool = True,
+    max_distance: Size = 400,
+    excerpts: Count = 1,
+) -> Model:
+    """`graph` is a `spacy_struct.DHG.v1`, and the other settings are the additions to it."""
+    if graph.name != "dhg":
+        raise StructError("The setting 'graph' must be a spacy_struct.DHG.v1 architecture.")
+    shim = get_shim(graph)
+    shim.builder = partial(shim.builder, mention_pairs=mention_pairs, salience=salience)
+    graph.attrs.update(max_distance=max_distance, excerpts=excerpts)
+    return graph

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..runtime.layers import BiLSTM, Dropout, Module, embedding, segment_mean
+from .candidates import MentionPairs
 from .graph import Layout
 
 MAX_ENTITY_NUMBER = 64
@@ -22,6 +23,8 @@ class Documents(NamedTuple):
     """(pairs, 2): the head and tail entities of each candidate."""
     allowed: np.ndarray
     """(pairs, labels)"""
+    mention_salience: np.ndarray | None = None
+    mention_pairs: MentionPairs | None = None
 
 
 class ContextEncoder(Module):

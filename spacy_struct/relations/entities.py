@@ -61,7 +61,7 @@ def match_entities(entities: Iterable[Entity], candidates: list[Entity]) -> list
 
     Two different knowledge-base ids never match.
     """
-    by_id = {entity.id: i for i, entity in enumerate(candidates) if _is_linked(entity)}
+    by_id = {entity.id: i for i, entity in enumerate(candidates) if is_linked(entity)}
     by_place: dict[tuple[int, int], list[int]] = {}
     for i, candidate in enumerate(candidates):
         for place in places_of(candidate):
@@ -71,14 +71,14 @@ def match_entities(entities: Iterable[Entity], candidates: list[Entity]) -> list
         if entity.id in by_id:
             return by_id[entity.id]
         sharing = [i for place in places_of(entity) for i in by_place.get(place, ())]
-        if _is_linked(entity):
-            sharing = [i for i in sharing if not _is_linked(candidates[i])]
+        if is_linked(entity):
+            sharing = [i for i in sharing if not is_linked(candidates[i])]
         return min(sharing, key=lambda i: candidates[i].label != entity.label, default=None)
 
     return [match(entity) for entity in entities]
 
 
-def _is_linked(entity: Entity) -> bool:
+def is_linked(entity: Entity) -> bool:
     return not entity.mentions or bool(linked_id(entity.mentions[0]))
 
 

@@ -1,7 +1,7 @@
 """From Docs and their entities to DHG's input arrays."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -9,13 +9,27 @@ from spacy.tokens import Doc
 from ..relation import Entity
 from ..runtime.lexicon import Lexicon, normal_form
 from ..runtime.sentences import sentence_starts, starts_on_words, word_indices
+from .candidates import all_pairs, near_pairs
 from .encoder import Documents
 from .entities import places_of
 from .graph import Layout
+from .salience import salience
 
 AllowedTypes = Mapping[str, Sequence[Sequence[str]]]
 """For each label, its [head type, tail type] pairs."""
 ANY_TYPE = "*"
+
+
+class Passage(NamedTuple):
+    """What the model reads as one document: a Doc, or in training also a sentence of one."""
+
+    doc: Doc
+    words: np.ndarray
+    entities: list[Entity]
+
+    @classmethod
+    def whole(cls, doc: Doc, entities: list[Entity]) -> "Passage":
+        return cls(doc, word_indices(doc), entities)
 
 
 def _describe(text: str) -> list[str]:
@@ -31,36 +45,46 @@ class DocumentReader:
         self.labels = cfg["labels"]
 
     def read(
-        self, docs: Sequence[Doc], entities: Sequence[list[Entity]], allowed_types: AllowedTypes
+        self, passages: Sequence[Passage], allowed_types: AllowedTypes, max_distance: int | None
     ) -> Documents:
-        layouts, keys, pairs, allowed = [], [], [], []
+        layouts, keys, saliences = [], [], []
         n_words = n_sentences = n_entities = 0
-        for number, (doc, own) in enumerate(zip(docs, entities, strict=True)):
-            words = word_indices(doc)
+        for number, (doc, words, own) in enumerate(passages):
             layout = _layout(doc, words, own)
             shifts = (n_sentences, n_words, number, n_words, n_words, n_entities, number)
             layouts.append([array + shift for array, shift in zip(layout, shifts, strict=True)])
             keys.append(doc.to_array("ORTH")[words])
-            own_pairs, own_allowed = self._candidates(own, allowed_types)
-            pairs.append(own_pairs + n_entities)
-            allowed.append(own_allowed)
+            sentences = layout.word_sentence[layout.mention_start]
+            saliences.append(salience(own, sentences, len(layout.sentence_doc)))
             n_words += len(words)
             n_sentences += len(layout.sentence_doc)
             n_entities += len(own)
-        forms, index = self.forms.encode(np.concatenate(keys), docs[0].vocab.strings)
-        mentions = [mention for own in entities for entity in own for mention in entity.mentions]
+        layout = Layout(*map(np.concatenate, zip(*layouts, strict=True)))
+        forms, index = self.forms.encode(np.concatenate(keys), passages[0].doc.vocab.strings)
+        entities = [entity for passage in passages for entity in passage.entities]
+        kinds, table = self._type_table(entities, allowed_types)
+        possible = np.asarray(table.any(axis=2))
+        if max_distance is None:
+            pairs, mention_pairs = all_pairs(kinds, layout.entity_doc, possible), None
+        else:
+            pairs, mention_pairs = near_pairs(kinds, layout, possible, max_distance)
         return Documents(
-            Layout(*map(np.concatenate, zip(*layouts, strict=True))),
+            layout,
             forms[index, 0],
-            _integers([self.types.get(mention.label_.casefold(), 0) for mention in mentions]),
-            _integers([number for own in entities for number in _entity_numbers(own)]),
-            np.concatenate(pairs),
-            np.concatenate(allowed),
+            _integers(
+                [self.types.get(m.label_.casefold(), 0) for e in entities for m in e.mentions]
+            ),
+            _integers([number for p in passages for number in _entity_numbers(p.entities)]),
+            pairs,
+            table[kinds[pairs[:, 0]], kinds[pairs[:, 1]]],
+            np.concatenate(saliences),
+            mention_pairs,
         )
 
-    def _candidates(
+    def _type_table(
         self, entities: list[Entity], allowed_types: AllowedTypes
     ) -> tuple[np.ndarray, np.ndarray]:
+        """A number for each entity's type, and (head type, tail type, label) flags."""
         names, kinds = np.unique([e.label.casefold() for e in entities], return_inverse=True)
         table = np.zeros((len(names), len(names), len(self.labels)), dtype=bool)
         rows: dict[str, Any] = {name: row for row, name in enumerate(names.tolist())}
@@ -69,10 +93,7 @@ class DocumentReader:
             for head, tail in allowed_types[label]:
                 if head.casefold() in rows and tail.casefold() in rows:
                     table[rows[head.casefold()], rows[tail.casefold()], number] = True
-        possible = np.asarray(table.any(axis=2))[kinds[:, None], kinds]
-        np.fill_diagonal(possible, False)
-        pairs = np.argwhere(possible)
-        return pairs, table[kinds[pairs[:, 0]], kinds[pairs[:, 1]]]
+        return kinds, table
 
 
 def _integers(values: list[int]) -> np.ndarray:

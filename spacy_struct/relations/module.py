@@ -20,6 +20,8 @@ from .graph import (
     reasoning_edges,
     structure_edges,
 )
+from .mention_pairs import MentionPairScorer, log_sum_exp, signed_buckets
+from .salience import SALIENCE_FEATURES, SALIENCE_VALUES
 
 _DISTANCE_EDGES = 2 ** np.arange(10)
 _BLOCK_VALUES = 1 << 24
@@ -29,6 +31,13 @@ class GoldRelations(NamedTuple):
     docs: Documents
     targets: np.ndarray
     """(pairs, labels)"""
+
+
+class Scores(NamedTuple):
+    pairs: np.ndarray
+    """(pairs, labels) probabilities, and -1 where the entities' types rule a label out."""
+    mention_pairs: np.ndarray | None
+    """(mention pairs, labels) logits."""
 
 
 class PairScorer(Module):
@@ -51,12 +60,13 @@ class PairScorer(Module):
 
     def _score(self, entities: Tensor, firsts: np.ndarray, pairs: np.ndarray) -> Tensor:
         gaps = firsts[pairs[:, 1]] - firsts[pairs[:, 0]]
-        buckets = np.sign(gaps) * np.searchsorted(_DISTANCE_EDGES, abs(gaps), side="right")
         sides = []
         for side, sign in ((0, 1), (1, -1)):
             parts = [entities.index_select(0, self.tensor(pairs[:, side]))]
             if self.distances is not None:
-                parts.append(self.distances(self.tensor(len(_DISTANCE_EDGES) + sign * buckets)))
+                parts.append(
+                    self.distances(self.tensor(signed_buckets(sign * gaps, _DISTANCE_EDGES)))
+                )
             sides.append(self.dropout(torch.cat(parts, dim=1)))
         heads, tails = sides
         halves = (heads @ self.weights).view(
@@ -82,6 +92,8 @@ class DualTierGraph(Module):
         n_types: int,
         n_labels: int,
         tok2vec_width: int = 0,
+        salience: bool = False,
+        mention_pairs: bool = False,
     ) -> None:
         super().__init__()
 
@@ -99,46 +111,64 @@ class DualTierGraph(Module):
             self.reasoning = tier(reasoning_depth, REASONING_EDGES)
             self.shortcut = nn.Linear(2 * width, width) if shortcut and structure_depth else None
         self.pairs = PairScorer(width=width, distance_width=distance_width, n_labels=n_labels)
+        self.salience = self.mention_pairs = None
+        if salience:
+            self.salience = nn.EmbeddingBag(SALIENCE_FEATURES * SALIENCE_VALUES, width, mode="sum")
+            self.salience.weight.data.mul_(0.05)
+        if mention_pairs:
+            self.mention_pairs = MentionPairScorer(width=width, n_labels=n_labels)
 
     def _structure_nodes(self, words: Tensor, layout: Layout) -> Tensor:
         sentences = segment_max(words, self.tensor(layout.word_sentence), len(layout.sentence_doc))
         return torch.cat([words, sentences])
 
-    def _reasoning_nodes(self, words: Tensor, layout: Layout) -> Tensor:
+    def _reasoning_nodes(self, words: Tensor, docs: Documents) -> Tensor:
+        layout = docs.layout
         owners, rows = map(self.tensor, layout.mention_words())
         mentions = segment_mean(words.index_select(0, rows), owners, len(layout.mention_entity))
+        if self.salience is not None:
+            features = docs.mention_salience + SALIENCE_VALUES * np.arange(SALIENCE_FEATURES)
+            mentions = mentions + self.salience(self.tensor(features))
         entities = segment_mean(
             mentions, self.tensor(layout.mention_entity), len(layout.entity_doc)
         )
         return torch.cat([mentions, entities])
 
-    def forward(self, docs: Documents, tok2vec: Tensor | None) -> Tensor:
-        """(pairs, labels) logits."""
+    def forward(self, docs: Documents, tok2vec: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        """(pairs, labels) logits, and those of the mention pairs that are pooled into them."""
         layout = docs.layout
         words = self.encoder(docs, tok2vec)
         if self.structure is not None:
             nodes = self.structure(self._structure_nodes(words, layout), structure_edges(layout))
             after = nodes[: len(words)]
             words = self.shortcut(torch.cat([words, after], dim=1)) if self.shortcut else after
-        nodes = self._reasoning_nodes(words, layout)
+        nodes = self._reasoning_nodes(words, docs)
         if self.merged is not None:
             nodes = torch.cat([self._structure_nodes(words, layout), nodes])
             nodes = self.merged(nodes, merged_edges(layout))
         elif self.reasoning is not None:
             nodes = self.reasoning(nodes, reasoning_edges(layout))
         firsts = layout.mention_start[np.unique(layout.mention_entity, return_index=True)[1]]
-        return self.pairs(nodes[-len(layout.entity_doc) :], firsts, docs.pairs)
+        sizes = [len(layout.mention_entity), len(layout.entity_doc)]
+        mentions, entities = nodes[-sum(sizes) :].split(sizes)
+        logits = self.pairs(entities, firsts, docs.pairs)
+        if self.mention_pairs is None or docs.mention_pairs is None:
+            return logits, None
+        mentions = torch.cat([mentions, entities[self.tensor(layout.mention_entity)]], dim=1)
+        parts = self.mention_pairs(docs, words, mentions)
+        return logits + log_sum_exp(parts, self.tensor(docs.mention_pairs.pair), len(logits)), parts
 
     def loss(self, gold: GoldRelations, tok2vec: Tensor | None = None) -> Tensor:
         """Binary cross-entropy, summed over the allowed labels, per candidate pair."""
         if not len(gold.targets):
             return torch.zeros(())
         allowed = self.tensor(gold.docs.allowed)
-        logits, targets = self(gold.docs, tok2vec)[allowed], self.tensor(gold.targets)[allowed]
+        logits, targets = self(gold.docs, tok2vec)[0][allowed], self.tensor(gold.targets)[allowed]
         return binary_cross_entropy_with_logits(logits, targets.float(), reduction="sum") / len(
             allowed
         )
 
-    def decode(self, docs: Documents, tok2vec: Tensor | None = None) -> np.ndarray:
-        """(pairs, labels) probabilities, and -1 where the entities' types rule a label out."""
-        return np.where(docs.allowed, self(docs, tok2vec).sigmoid().cpu().numpy(), -1)
+    def decode(self, docs: Documents, tok2vec: Tensor | None = None) -> Scores:
+        logits, parts = self(docs, tok2vec)
+        chances = np.where(docs.allowed, logits.sigmoid().cpu().numpy(), -1)
+        return Scores(chances, None if parts is None else parts.cpu().numpy())

@@ -20,6 +20,8 @@ from spacy_struct import formats
 from spacy_struct.errors import StructError
 from spacy_struct.formats.assets import check_corpora, folder_checksum
 
+TRAINING_CONFIGS = [p for p in sorted(ROOT.glob("configs/*.cfg")) if "[training]" in p.read_text()]
+
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
@@ -74,7 +76,7 @@ def test_training_resumes_from_a_source(smoke, tmp_path):
     assert srsly.read_json(tmp_path / "model-best/meta.json")["performance"]["las"] > 0.9
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", TRAINING_CONFIGS, ids=lambda path: path.stem)
 def test_debug_config_accepts(path, capsys):
     overrides = {"paths.train": str(EXAMPLES), "paths.dev": str(EXAMPLES)}
     if "segmenter" in spacy.util.load_config(path)["paths"]:
