@@ -17,6 +17,9 @@ vars:
   jobs: 2
   parser: "en_trees"  # what the paper's experiments score
   treebank: "corpus/trees/gum-${vars.split}.spacy"  # or your Penn Treebank or CoNLL-2000 files
+  # For the dhg workflows:
+  encoder: "sentence-transformers/all-MiniLM-L6-v2"  # any Hugging Face encoder
+  english: "en_core_web_sm"  # an installed pipeline with a parser
   # For the custom workflow:
   config: "configs/arc_eager.cfg"
   train: "examples/tibetan.conllu"
@@ -53,6 +56,8 @@ workflows:
     - train-chem-disease
     - evaluate-chem-disease
     - package-chem-disease
+  dhg-transformer: [convert-dhg, train-dhg-transformer, evaluate-dhg-transformer]
+  dhg-ablation: [convert-dhg, parse-cdr, compare-dhg]
   uyghur: [convert-uyghur, train-uyghur, evaluate-uyghur, package-uyghur]
   ewt: [convert-ewt, train-ewt, evaluate-ewt, package-ewt]
   tibetan:
@@ -222,7 +227,7 @@ commands:
         python -m spacy_struct evaluate "training/trees/voters/grammar/*/*/model-last" "${vars.treebank}"
         --no-similarity -o metrics/trees-grammar.json --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_struct evaluate "training/trees/distilled/model-last" "${vars.treebank}"
+        python -m spacy_struct evaluate "${vars.parser}" "${vars.treebank}"
         --no-similarity -o metrics/trees-distilled.json --gpu-id ${vars.gpu}
 
   - name: score-treebank
@@ -373,6 +378,37 @@ commands:
       - >-
         python -m spacy_struct bundle training/chem-disease/pipeline --meta configs/en_chem_disease.json
         -o spacy_struct/pretrained/en_chem_disease
+
+  - name: train-dhg-transformer
+    help: "Fine-tune vars.encoder under the relation model on the train set, and tune the threshold on dev"
+    script:
+      - >-
+        python -m spacy train configs/dhg_transformer.cfg -o training/dhg-transformer --gpu-id ${vars.gpu}
+        --vars.encoder "${vars.encoder}"
+        --paths.train corpus/cdr/train.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
+      - >-
+        python -m spacy_struct tune training/dhg-transformer/model-last corpus/cdr/dev.spacy
+        -o training/dhg-transformer/tuned
+
+  - name: evaluate-dhg-transformer
+    help: "Score its relations, given gold mentions"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/dhg-transformer/tuned corpus/cdr/${vars.split}.spacy
+        -o metrics/dhg-transformer-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: parse-cdr
+    help: "Add the dependency parses of vars.english, for the WWD edges"
+    script:
+      - python -m spacy_struct parse "${vars.english}" corpus/cdr/train.spacy -o corpus/cdr/train-parsed.spacy
+      - python -m spacy_struct parse "${vars.english}" corpus/cdr/dev.spacy -o corpus/cdr/dev-parsed.spacy
+
+  - name: compare-dhg
+    help: "Train the paper's model without each part and edge type, and at each depth"
+    script:
+      - >-
+        python -m spacy_struct experiment experiments/dhg.yml -o training/dhg-ablation
+        --train corpus/cdr/train-parsed.spacy --dev corpus/cdr/dev-parsed.spacy --gpu-id ${vars.gpu}
 
   - name: convert-uyghur
     help: "Convert UD_Uyghur-UDT"

@@ -5,6 +5,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from statistics import mean, stdev
 from typing import Annotated, Any
 
 import typer
@@ -43,21 +44,26 @@ def experiment(
             settings = {
                 f"{spec['prefix']}.{key}": value for key, value in {**shared, **own}.items()
             }
+            settings |= spec.get("settings", {})
             settings |= {"paths.train": str(train), "paths.dev": str(dev)}
-            result = _run(Path(spec["config"]), settings, spec["score"], output, gpu_id)
+            seeds = [{"system.seed": seed} for seed in spec.get("seeds", ())] or [{}]
+            runs = [_run(spec, settings | seed, output, gpu_id) for seed in seeds]
+            result = {key: mean(run[key] for run in runs) for key in runs[0]}
+            if len(runs) > 1:
+                result["Standard deviation"] = stdev(run[spec["score"]] for run in runs)
             tables.setdefault(column, {})[row] = result
     srsly.write_json(output / "results.json", tables)
     print("\n\n".join(format_table(title, rows) for title, rows in tables.items()))
 
 
-def _run(path: Path, settings: dict[str, Any], score: str, output: Path, gpu_id: int) -> dict:
+def _run(spec: dict[str, Any], settings: dict[str, Any], output: Path, gpu_id: int) -> dict:
     import spacy
     from spacy.training.initialize import init_nlp
     from spacy.training.loop import train
 
     from ..formats import find_files
 
-    config = spacy.util.load_config(path, overrides=settings)
+    config = spacy.util.load_config(spec["config"], overrides=settings)
     digest = hashlib.sha256(config.to_str().encode())
     for file in find_files([settings["paths.train"]]):
         digest.update(file.read_bytes())
@@ -68,9 +74,11 @@ def _run(path: Path, settings: dict[str, Any], score: str, output: Path, gpu_id:
         start = time.perf_counter()
         train(init_nlp(config, use_gpu=gpu_id), folder, use_gpu=gpu_id, stdout=sys.stderr)
         record.write_text(json.dumps(time.perf_counter() - start))
-    nlp = spacy.load(folder / "model-last")
+    nlp, score = spacy.load(folder / "model-last"), spec["score"]
     filled = nlp.config.interpolate()
     (corpus,) = spacy.util.resolve_dot_names(filled, [filled["training"]["dev_corpus"]])
+    if not spec.get("timed", True):
+        return {score: nlp.evaluate(corpus(nlp))[score]}
     rounds = [nlp.evaluate(corpus(nlp)) for _ in range(3)]
     return {
         score: rounds[0][score],

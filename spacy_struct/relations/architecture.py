@@ -8,7 +8,7 @@ from thinc.api import Model
 
 from ..errors import StructError
 from ..runtime.bridge import get_shim, wrap_module
-from ..runtime.settings import Count, Share, Size, checked
+from ..runtime.settings import Count, Share, Size, Weight, checked
 from .encoder import ContextEncoder
 from .graph import EdgeType
 from .module import DualTierGraph
@@ -75,11 +75,13 @@ def build_dhg_v2(
     salience: bool = True,
     max_distance: Size = 400,
     excerpts: Count = 1,
+    rate_factor: Weight = 1.0,
 ) -> Model:
     """`graph` is a `spacy_struct.DHG.v1`, and the other settings are the additions to it."""
     if graph.name != "dhg":
         raise StructError("The setting 'graph' must be a spacy_struct.DHG.v1 architecture.")
     shim = get_shim(graph)
     shim.builder = partial(shim.builder, mention_pairs=mention_pairs, salience=salience)
+    shim.rate_factor = rate_factor
     graph.attrs.update(max_distance=max_distance, excerpts=excerpts)
     return graph

@@ -25,6 +25,8 @@ class TorchShim(Shim):
         self._fingerprint: str | None = None
         self.save_half = False
         """Whether to round the saved weights to float16, which halves the file."""
+        self.rate_factor = 1.0
+        """How many times the optimiser's learning rate this module gets."""
 
     @property
     def module(self) -> Any:
@@ -66,7 +68,8 @@ class TorchShim(Shim):
         try:
             for key, parameter in touched.items():
                 assert parameter.grad is not None
-                updated, _ = optimizer(key, _flat(parameter.data), _flat(parameter.grad))
+                arrays = _flat(parameter.data), _flat(parameter.grad)
+                updated, _ = optimizer(key, *arrays, lr_scale=self.rate_factor)
                 parameter.data.copy_(xp2torch(updated).view_as(parameter))
                 parameter.grad = None
         finally:
