@@ -58,6 +58,8 @@ workflows:
     - package-chem-disease
   dhg-transformer: [convert-dhg, train-dhg-transformer, evaluate-dhg-transformer]
   dhg-ablation: [convert-dhg, parse-cdr, compare-dhg]
+  redocred: [convert-redocred, train-redocred, evaluate-redocred]
+  prodigy: [convert-prodigy, train-prodigy, evaluate-prodigy]
   uyghur: [convert-uyghur, train-uyghur, evaluate-uyghur, package-uyghur]
   ewt: [convert-ewt, train-ewt, evaluate-ewt, package-ewt]
   tibetan:
@@ -410,6 +412,66 @@ commands:
         python -m spacy_struct experiment experiments/dhg.yml -o training/dhg-ablation
         --train corpus/cdr/train-parsed.spacy --dev corpus/cdr/dev-parsed.spacy --gpu-id ${vars.gpu}
 
+  - name: convert-redocred
+    help: "Cut Re-DocRED's dev file into train and dev sets"
+    script:
+      - python -m spacy_struct assets redocred --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/Re-DocRED/data/dev_revised.json"
+        --take 1-400 -o corpus/redocred/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/Re-DocRED/data/dev_revised.json"
+        --take 401-500 -o corpus/redocred/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/Re-DocRED/data/test_revised.json"
+        -o corpus/redocred/test.spacy
+
+  - name: train-redocred
+    help: "Train the relation model, and tune its threshold on dev"
+    script:
+      - >-
+        python -m spacy train configs/dhg.cfg -o training/redocred --gpu-id ${vars.gpu}
+        --corpora.train.given '["words","sentences","mentions"]' --training.dropout 0.2
+        --paths.train corpus/redocred/train.spacy --paths.dev corpus/redocred/dev.spacy ${vars.overrides}
+      - python -m spacy_struct tune training/redocred/model-last corpus/redocred/dev.spacy -o training/redocred/tuned
+
+  - name: evaluate-redocred
+    help: "Score its relations, given gold mentions"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/redocred/tuned corpus/redocred/${vars.split}.spacy
+        -o metrics/redocred-${vars.split}.json --gpu-id ${vars.gpu}
+
+  - name: convert-prodigy
+    help: "Cut the Prodigy export into train, dev and test sets"
+    script:
+      - python -m spacy_struct assets prodigy --data "${vars.data}"
+      - >-
+        python -m spacy_struct convert "${vars.data}/projects/tutorials/rel_component/assets/annotations.jsonl"
+        --take 1-90 -o corpus/prodigy/train.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/projects/tutorials/rel_component/assets/annotations.jsonl"
+        --take 91-115 -o corpus/prodigy/dev.spacy
+      - >-
+        python -m spacy_struct convert "${vars.data}/projects/tutorials/rel_component/assets/annotations.jsonl"
+        --take 116-149 -o corpus/prodigy/test.spacy
+
+  - name: train-prodigy
+    help: "Train the relation model, and tune its threshold on dev"
+    script:
+      - >-
+        python -m spacy train configs/dhg.cfg -o training/prodigy --gpu-id ${vars.gpu}
+        --components.dhg_relations.symmetric '["Binds"]' --components.dhg_relations.model.excerpts 0
+        --paths.train corpus/prodigy/train.spacy --paths.dev corpus/prodigy/dev.spacy ${vars.overrides}
+      - python -m spacy_struct tune training/prodigy/model-last corpus/prodigy/dev.spacy -o training/prodigy/tuned
+
+  - name: evaluate-prodigy
+    help: "Score its relations, given gold mentions"
+    script:
+      - >-
+        python -m spacy_struct evaluate training/prodigy/tuned corpus/prodigy/${vars.split}.spacy
+        -o metrics/prodigy-${vars.split}.json --gpu-id ${vars.gpu}
+
   - name: convert-uyghur
     help: "Convert UD_Uyghur-UDT"
     script:
@@ -709,6 +771,20 @@ assets:
     dest: "${vars.data}/cdr/CDR_TestSet.PubTator.txt.gz"
     url: "https://raw.githubusercontent.com/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr/CDR_TestSet.PubTator.txt.gz"
     checksum: "cd70f4039634d8eb75a38f2d7dd0d538"
+  # Re-DocRED (Tan, Xu, Bing, Ng and Aljunied), MIT
+  - corpus: redocred
+    dest: "${vars.data}/Re-DocRED/data/dev_revised.json"
+    url: "https://raw.githubusercontent.com/tonytan48/Re-DocRED/ccfb54f5ddf5836027c87badda10f6dfc56efaac/data/dev_revised.json"
+    checksum: "99f5fda2cd7c32fcd974a623fe3b9bcb"
+  - corpus: redocred
+    dest: "${vars.data}/Re-DocRED/data/test_revised.json"
+    url: "https://raw.githubusercontent.com/tonytan48/Re-DocRED/ccfb54f5ddf5836027c87badda10f6dfc56efaac/data/test_revised.json"
+    checksum: "0e4f0c35e8c62aed53a4c3a897fe7b48"
+  # The Prodigy export of spaCy's relation tutorial (Explosion), MIT
+  - corpus: prodigy
+    dest: "${vars.data}/projects/tutorials/rel_component/assets/annotations.jsonl"
+    url: "https://raw.githubusercontent.com/explosion/projects/504e1e428238a08fb038c04af04ea4b3b34756af/tutorials/rel_component/assets/annotations.jsonl"
+    checksum: "82bb4d1828057a91dd86085f70fb4991"
   # WikiSplit (Google Research), CC BY-SA 4.0
   - corpus: wiki-split
     dest: "${vars.data}/wiki-split/tune.tsv"

@@ -2,9 +2,9 @@
 
     python benchmarks/relations_speed.py EWT/en_ewt-ud-train.conllu corpus/cdr/test.spacy
 
-The peer is trained briefly on the first file. Both are timed in turn on the second file's abstracts,
-with their gold mentions, and each keeps its best round. The other lines are for longer documents,
-made by joining abstracts.
+The peer is trained briefly on the first file. Both are timed in turn on the second file's
+abstracts, with their gold mentions, and each keeps its best round. The other lines are for longer
+documents, made by joining abstracts.
 """
 
 import argparse

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .arcs import Arc as Arc
     from .constituency.search import PhraseIndex as PhraseIndex
     from .extensions import register_extensions as register_extensions
+    from .network import to_networkx as to_networkx
     from .phrase_vectors import get_phrase_vectors as get_phrase_vectors
     from .pretrained import load as load
     from .relation import Entity as Entity
@@ -29,6 +30,7 @@ _HOMES = {
     "load": "pretrained",
     "register_extensions": "extensions",
     "to_json": "storage",
+    "to_networkx": "network",
 }
 __all__ = list(_HOMES)
 

@@ -32,12 +32,12 @@ def unescape(word: str) -> str:
     return _ESCAPED.sub(lambda match: _UNESCAPES[match[0]], word)
 
 
-def parse_brackets(text: str, source: str) -> Iterator[Bracketing]:
+def parse_brackets(text: str, source: str, line: int = 1) -> Iterator[Bracketing]:
     """Read every tree in `text`, without traces, function tags or an outer ROOT bracket."""
     words: list[str] = []
     nodes: list[list] = []  # [start, end, label]
     open_nodes: list[int] = []
-    line = first_line = 1
+    first_line = line
     previous = ""
     for token in _TOKEN.findall(text):
         if token == "\n":

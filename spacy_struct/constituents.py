@@ -51,7 +51,7 @@ def phrase_bounds(doc: Doc) -> list[tuple[int, int]]:
 
 
 def sentence_trees(doc: Doc) -> list[Tree]:
-    return [_build(record) for record in storage.read(doc, KIND)]
+    return [build_tree(record) for record in storage.read(doc, KIND)]
 
 
 def get_constituency_tree(doc: Doc) -> Tree | None:
@@ -62,7 +62,7 @@ def get_constituency_tree(doc: Doc) -> Tree | None:
 def tree_around(span: Span) -> Tree | None:
     """The tree of the sentence that holds the span."""
     for record in storage.read(span.doc, KIND, covering=span):
-        tree = _build(record)
+        tree = build_tree(record)
         tree.defer_parent(partial(get_constituency_tree, span.doc))
         return tree
     return None
@@ -72,7 +72,7 @@ def set_constituency_tree(doc: Doc, value: Any) -> None:
     """Replace the Doc's trees: with a Tree, Penn brackets, an `nltk.Tree`, a list, or None."""
     items = [] if value is None else list(value) if type(value) in (list, tuple) else [value]
     if all(isinstance(item, Tree) for item in items):
-        sentences = _nodes_from_trees(doc, items)
+        sentences = nodes_from_trees(doc, items)
     else:
         text = "\n".join(_as_brackets(item) for item in items)
         sentences = nodes_from_brackets(doc, parse_brackets(text, "the given tree"))
@@ -118,7 +118,7 @@ def _as_brackets(item: Any) -> str:
     return f"({escape(item.label())} {' '.join(parts)})"
 
 
-def _nodes_from_trees(doc: Doc, trees: list[Tree]) -> list[list[Node]]:
+def nodes_from_trees(doc: Doc, trees: list[Tree]) -> list[list[Node]]:
     roots = [r for tree in trees for r in (tree.children if tree.label == DOC_LABEL else [tree])]
     _check_order(doc, roots, 0, len(doc))
     for node in (node for root in roots for node in root.walk()):
@@ -145,7 +145,7 @@ def _check_order(doc: Doc, siblings: list[Tree], start: int, end: int) -> None:
         start = span.end
 
 
-def _build(record: storage.Record) -> Tree:
+def build_tree(record: storage.Record) -> Tree:
     path: list[Tree] = []
     for start, end, label, score in record.data["nodes"]:
         span = record.resolve(start, end)

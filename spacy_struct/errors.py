@@ -1,7 +1,11 @@
 """The errors and warnings that users can act on."""
 
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
+
+STANDARD_STREAM = Path("-")
+"""Standard input or output, in place of a file."""
 
 
 class StructError(ValueError):
@@ -20,7 +24,8 @@ class FormatError(StructError):
         self.path, self.line, self.cause = path, line, cause
 
     def __str__(self) -> str:
-        place = f"{self.path}, line {self.line}" if self.line else self.path
+        name = "standard input" if Path(self.path) == STANDARD_STREAM else self.path
+        place = f"{name}, line {self.line}" if self.line else name
         return f"{place}: {self.cause}"
 
 
@@ -30,3 +35,11 @@ class StructWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, StructWarning, stacklevel=3)
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise StructError(
+            f'{purpose} needs the "{extra}" extra: pip install "spacy-struct[{extra}]", '
+            f'or in a clone, pip install ".[{extra}]"'
+        )

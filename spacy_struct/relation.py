@@ -33,6 +33,11 @@ class Entity:
     def __hash__(self) -> int:
         return hash((self.id, self.label))
 
+    @property
+    def name(self) -> str:
+        """Its first mention's text, or else its id."""
+        return self.mentions[0].text if self.mentions else self.id
+
     @classmethod
     def from_mention(cls, mention: Span) -> "Entity":
         return cls(linked_id(mention) or mention.text, mention.label_, [mention])
@@ -70,6 +75,18 @@ class Relation:
     def __repr__(self) -> str:
         return f"Relation({self.head.id!r}, {self.tail.id!r}, {self.label!r}, {self.score:.2f})"
 
+    def _repr_html_(self) -> str:
+        return Relations([self])._repr_html_()
+
+
+class Relations(list[Relation]):
+    """A list that draws itself in a notebook."""
+
+    def _repr_html_(self) -> str:
+        from .drawing.relations import draw_relations
+
+        return str(draw_relations(self))
+
 
 def _as_entity(value: Entity | Span) -> Entity:
     if isinstance(value, Span):
@@ -85,7 +102,7 @@ def has_relations(doc: Doc) -> bool:
 
 
 def get_relations(doc: Doc) -> list[Relation]:
-    relations = []
+    relations = Relations()
     for record in storage.read(doc, KIND):
         entities = [_build_entity(record, *stored) for stored in record.data["entities"]]
         for head, tail, label, score, sentences in record.data["relations"]:
@@ -132,7 +149,7 @@ def get_span_relations(span: Span) -> list[Relation]:
             return span.kb_id_ == entity.id
         return any((mention.start, mention.end) == place for mention in entity.mentions)
 
-    return [r for r in get_relations(span.doc) if names(r.head) or names(r.tail)]
+    return Relations(r for r in get_relations(span.doc) if names(r.head) or names(r.tail))
 
 
 def _build_entity(record: storage.Record, name: str, label: str, stored: Any) -> Entity | None:

@@ -74,11 +74,7 @@ def read(doc: Doc, kind: str, covering: Span | None = None) -> list[Record]:
     strays = []
     for key in sorted(keys, key=lambda key: key[2:]):
         value = user_data(doc)[key]
-        if value["version"] > FORMAT_VERSION:
-            raise StructError(
-                f"This Doc is stored in format {value['version']}, and this release reads up to "
-                f"format {FORMAT_VERSION}. Upgrade spacy-struct."
-            )
+        check_version(value["version"])
         free = key[2] >= (records[-1].span.end_char if records else 0)
         span = doc.char_span(key[2], key[3]) if free else None
         if span is not None and _checksum(span) == value["checksum"]:
@@ -91,6 +87,14 @@ def read(doc: Doc, kind: str, covering: Span | None = None) -> list[Record]:
     if covering is None:
         return records
     return [r for r in records if r.span.start_char <= first and last <= r.span.end_char]
+
+
+def check_version(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise StructError(
+            f"This Doc is stored in format {version}, and this release reads up to "
+            f"format {FORMAT_VERSION}. Upgrade spacy-struct."
+        )
 
 
 def warn_dropped(kind: str) -> None:
@@ -124,9 +128,13 @@ def from_json(vocab: Vocab, data: dict[str, Any]) -> Doc:
     data = dict(data)
     records = data.pop("spacy_struct", ())
     doc = Doc(vocab).from_json(data)
+    restore_records(doc, records)
+    return doc
+
+
+def restore_records(doc: Doc, records: Any) -> None:
     for name, start, end, value in records:
         user_data(doc)["._.", name, start, end] = value
-    return doc
 
 
 def _is_ours(key: Any) -> bool:

@@ -67,11 +67,11 @@ class Tree:
             raise StructError("Tree.to_nltk() needs NLTK: pip install nltk") from None
         converted: dict[int, Any] = {}
         for node in reversed(list(self.walk())):
-            parts = [converted[id(p)] if isinstance(p, Tree) else p.text for p in node._parts()]
+            parts = [converted[id(p)] if isinstance(p, Tree) else p.text for p in node.parts()]
             converted[id(node)] = nltk.Tree(node.label, parts)
         return converted[id(self)]
 
-    def _parts(self) -> list["Tree | Token"]:
+    def parts(self) -> list["Tree | Token"]:
         """The children, and the words that belong to this node itself, in text order."""
         parts: list[Tree | Token] = []
         if self.token is not None:
@@ -90,7 +90,7 @@ class Tree:
         return [part for part in parts if isinstance(part, Tree) or not part.is_space]
 
     def __str__(self) -> str:
-        pieces = []
+        pieces: list[str] = []
         pending: list[Tree | Token | None] = [self]
         while pending:
             part = pending.pop()
@@ -99,13 +99,18 @@ class Tree:
                 pieces.append(" )" if pieces[-1].endswith("\\") else ")")
             elif isinstance(part, Tree):
                 pieces.append(f" ({escape(part.label) or UNLABELLED}")
-                pending += [None, *reversed(part._parts())]
+                pending += [None, *reversed(part.parts())]
             else:
                 pieces.append(f" {escape(part.text)}")
         return "".join(pieces)[1:]
 
     def __repr__(self) -> str:
         return str(self)
+
+    def _repr_html_(self) -> str:
+        from .drawing.trees import draw_tree
+
+        return str(draw_tree(self))
 
     def _outline(self) -> list[tuple[int, int, str, int]]:
         return [(n.span.start, n.span.end, n.label, len(n.children)) for n in self.walk()]

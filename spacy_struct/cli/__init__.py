@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import partial
 from typing import Any
 
 import typer
@@ -10,11 +11,15 @@ from ..errors import StructError, StructWarning
 from .assets import assets
 from .bundle import bundle
 from .convert import convert
+from .demo import demo
 from .ensemble import ensemble
 from .evaluate import evaluate
 from .experiment import experiment
+from .fill import fill
+from .parse import ParseCommand, parse
 from .similar import similar
 from .tune import tune
+from .view import view
 from .vote import vote
 
 app = typer.Typer(
@@ -23,9 +28,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, similar, tune, assets, experiment, vote, bundle):
+app.command()(demo)
+app.command(cls=ParseCommand)(parse)
+for command in (view, convert, evaluate, similar):
     app.command()(command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(ensemble)
+for_workflows = partial(app.command, rich_help_panel="For training workflows")
+for tool in (tune, fill, assets, experiment, vote, bundle):
+    for_workflows()(tool)
+for_workflows(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(ensemble)
 
 
 def main() -> None:

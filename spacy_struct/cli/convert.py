@@ -1,24 +1,23 @@
 """`spacy-struct convert`."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import StructError
-from .options import Encoding, Partial, SourceFormat
+from ..errors import STANDARD_STREAM
+from .options import Encoding, Inputs, Output, Partial, SkipInvalid, SourceFormat, TargetFormat
+from .progress import report_written, with_progress
 
 
 def convert(
-    inputs: Annotated[list[str], typer.Argument(help="Files, folders or glob patterns.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    inputs: Inputs,
+    output: Output = STANDARD_STREAM,
     source_format: SourceFormat = None,
-    target_format: Annotated[
-        str | None, typer.Option("--to", help="spacy or conllu. Taken from the output's name.")
-    ] = None,
+    target_format: TargetFormat = None,
     lang: Annotated[str, typer.Option(help="The language whose tokenizer splits raw text.")] = "en",
     encoding: Encoding = None,
     partial: Partial = False,
@@ -58,26 +57,28 @@ def convert(
     sample: Annotated[
         int | None, typer.Option(min=1, help="Keep a shuffled sample of at most this many Docs.")
     ] = None,
+    take: Annotated[
+        str | None, typer.Option(help="Keep the Docs with these numbers, from 1: '401-500'.")
+    ] = None,
+    skip_invalid: SkipInvalid = False,
 ) -> None:
     """Convert between corpus formats and .spacy."""
-    import spacy
-    from tqdm import tqdm
-
     from .. import formats
     from ..arcs import get_arcs
     from ..formats import selection
+    from ..pretrained import BLANK, load
     from ..tibetan.completion import complete_trees
 
-    try:
-        options = formats.ReadOptions(spacy.blank(lang), encoding, partial)
-    except ImportError as error:
-        raise StructError(f"spaCy can't load the language '{lang}': {error}") from None
+    options = formats.ReadOptions(load(BLANK + lang), encoding, partial, skip_invalid=skip_invalid)
     files = formats.find_files(inputs, source_format)
     if folds:
         files = selection.select_folds(files, folds)
     if only:
         files = selection.select_listed(files, only)
     docs: Iterator = (d for path in files for d in formats.read_file(path, options, source_format))
+    if take:
+        first, last = selection.parse_range(take)
+        docs = islice(docs, first - 1, last)
     if sentences:
         docs = selection.bare_sentences(docs, *selection.parse_range(sentences))
     if sample:
@@ -89,9 +90,6 @@ def convert(
     if complete_tibetan:
         docs = (complete_trees(doc) for doc in docs)
     counts: Counter[str] = Counter()
-    progress = tqdm(selection.join_docs(docs, group), unit=" docs", disable=None, leave=False)
-    formats.write(selection.counted(progress, counts, inputs), output, target_format)
-    summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    print(f"Wrote {output}: {summary}", file=sys.stderr)
-    for note, count in sorted((+options.notes).items()):
-        print(f"  {count:,} {note}", file=sys.stderr)
+    docs = with_progress(selection.join_docs(docs, group), output, Counter())
+    formats.write(selection.counted(docs, counts, inputs), output, target_format)
+    report_written(output, counts, options.notes)

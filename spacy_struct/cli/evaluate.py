@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import StructError
-from .options import Encoding, Partial, PunctuationPrior, SourceFormat
+from .options import Encoding, GpuId, Partial, PunctuationPrior, SourceFormat
 
 
 def evaluate(
@@ -34,7 +34,7 @@ def evaluate(
     source_format: SourceFormat = None,
     encoding: Encoding = None,
     partial: Partial = False,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    gpu_id: GpuId = -1,
     punctuation_prior: PunctuationPrior = 1.0,
 ) -> None:
     """Print each task's scores beside its trivial baselines.
@@ -46,7 +46,7 @@ def evaluate(
 
     from .. import formats
     from ..formats.corpus import LAYERS, make_example
-    from ..formats.source import atomic_path
+    from ..formats.output import write_text
     from ..pretrained import expand, load
     from . import report
     from .summary import summarise
@@ -79,5 +79,4 @@ def evaluate(
     for title, rows in tables.items():
         print(f"\n{report.format_table(title, rows)}")
     if output:
-        with atomic_path(output) as temporary:
-            temporary.write_text(json.dumps(tables, indent=2), encoding="utf-8")
+        write_text(output, json.dumps(tables, indent=2))

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import FormatError
+from .options import GpuId
 
 _KEYS = ("config", "prefix", "score", "rows", "columns")
 
@@ -22,7 +23,7 @@ def experiment(
     train: Annotated[Path, typer.Option(exists=True, help="The training corpus.")],
     dev: Annotated[Path, typer.Option(exists=True, help="The corpus to score.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the models.")],
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Train variants of one config, and print each one's accuracy and time.
 

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import StructError
-from .options import Encoding, SourceFormat
+from .options import Encoding, Pipeline, SourceFormat
 
 
 def similar(
-    pipeline: Annotated[str, typer.Argument(help="A bundled name, a package or a folder.")],
+    pipeline: Pipeline,
     corpus: Annotated[str, typer.Argument(help="A file, a folder, a glob pattern or an index.")],
     query: Annotated[str, typer.Argument(help="A sentence with a \\[phrase] in square brackets.")],
     count: Annotated[int, typer.Option("-k", "--count", min=1, help="How many to list.")] = 10,

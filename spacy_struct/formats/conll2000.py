@@ -2,34 +2,35 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 from spacy.tokens import Doc
 
 from ..brackets import unescape
 from ..errors import FormatError
-from .source import ReadOptions, read_lines
+from .records import Record, split_lines
+from .source import ReadOptions
 
 _ROW = re.compile(r"[ \t]*(\S+)[ \t]+(\S+)[ \t]+(O|[BI]-\S+)[ \t]*")
 OPENING = re.compile(rf"(?:{_ROW.pattern}(?:\n\s*|\Z)){{2}}")
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
-    lines = read_lines(path, options.encoding)
-    for filled, sentence in groupby(lines, key=lambda line: bool(line[1].strip())):
-        if filled:
-            words, tags, chunks = zip(*(_row(path, *line) for line in sentence), strict=True)
-            places = range(len(words))
-            starts: list = [i == 0 for i in places]
-            yield Doc(
-                options.nlp.vocab,
-                words=list(map(unescape, words)),
-                spaces=[i < places[-1] for i in places],
-                tags=list(tags),
-                sent_starts=starts,
-                ents=list(map(_opened, ("O", *chunks), chunks)),
-            )
+def split(path: Path, options: ReadOptions) -> Iterator[Record]:
+    return split_lines(path, options, _build, lambda lines, number, _: number > lines[-1][0] + 1)
+
+
+def _build(record: Record, options: ReadOptions) -> Iterator[Doc]:
+    words, tags, chunks = zip(*(_row(record.path, *line) for line in record.lines), strict=True)
+    places = range(len(words))
+    starts: list = [i == 0 for i in places]
+    yield Doc(
+        options.nlp.vocab,
+        words=list(map(unescape, words)),
+        spaces=[i < places[-1] for i in places],
+        tags=list(tags),
+        sent_starts=starts,
+        ents=list(map(_opened, ("O", *chunks), chunks)),
+    )
 
 
 def _row(path: Path, number: int, line: str) -> tuple[str, ...]:

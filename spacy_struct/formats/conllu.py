@@ -12,63 +12,79 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from .. import constituents, storage
 from ..arcs import ROOT_LABEL, UNSPECIFIED_LABEL, Arc, get_arcs, set_arcs, set_parse, without_cycles
 from ..errors import FormatError, warn
 from ..runtime.sentences import has_sentences, sentence_bounds
-from .source import ReadOptions, read_lines
+from ..storage import set_doc_id
+from .export import named
+from .output import text_output
+from .records import Lines, Record, split_lines
+from .source import ReadOptions
 from .universal import NO_TAG, UPOS, morph_string
 
 OPENING = re.compile(r"(#.*\n\s*)*1(-\d+)? ?(\t[^\t\n]*){9}")
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
 _RULE_MADE = "RuleMade=Yes"
+_SENTENCE_ID = re.compile(r"\s*#\s*sent_id\s*=\s*(\S.*)")
+_FIRST_LINE = re.compile(r"\s*(1(-\d+)?\s|#\s*sent_id\b)")
+_WORD_LINE = re.compile(r"\s*\d+\s")
 
 
 @dataclass
 class _Sentence:
+    name: str | None = None
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     multiwords: list[tuple[int, int, list[str]]] = field(default_factory=list)
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
-    many_roots = 0
-    for sentence in _sentences(path, options):
-        doc = _words(path, options, sentence)
-        arcs = _arcs(path, options, sentence)
-        roots = sum(arc.head == arc.dependent for arc in arcs)
-        many_roots += roots > 1
-        complete = len(arcs) == len(doc) and roots == 1
-        if complete:
-            set_parse(doc, np.array([arc.head for arc in arcs]), [arc.label for arc in arcs])
-        if not complete or any(arc.rule_made for arc in arcs):
-            set_arcs(doc, arcs)
-        yield doc
-    if many_roots:
+def split(path: Path, options: ReadOptions) -> Iterator[Record]:
+    return split_lines(path, options, _build, _starts_sentence)
+
+
+def _starts_sentence(lines: Lines, number: int, line: str) -> bool:
+    """Sentences end where the word numbers start again, so blank lines may be extra or missing."""
+    return bool(_FIRST_LINE.match(line)) and any(_WORD_LINE.match(own) for _, own in lines)
+
+
+def _build(record: Record, options: ReadOptions) -> Iterator[Doc]:
+    path, sentence = record.path, _sentence(record.path, record.lines)
+    if not sentence.rows:
+        return
+    doc = _words(path, options, sentence)
+    arcs = _arcs(path, options, sentence)
+    roots = sum(arc.head == arc.dependent for arc in arcs)
+    if roots > 1:
         warn(
-            f"{path}: {many_roots} sentences have several roots. If the head 0 means "
+            f"{path}: some sentences have several roots. If the head 0 means "
             '"not annotated" in this file, give --partial, or in a config `partial = true`.'
         )
+    complete = len(arcs) == len(doc) and roots == 1
+    if complete:
+        set_parse(doc, np.array([arc.head for arc in arcs]), [arc.label for arc in arcs])
+    if not complete or any(arc.rule_made for arc in arcs):
+        set_arcs(doc, arcs)
+    if sentence.name:
+        set_doc_id(doc, sentence.name)
+    yield doc
 
 
-def _sentences(path: Path, options: ReadOptions) -> Iterator[_Sentence]:
-    """Sentences end where the word numbers start again, so blank lines may be extra or missing."""
+def _sentence(path: Path, lines: Lines) -> _Sentence:
     sentence = _Sentence()
-    for number, line in read_lines(path, options.encoding):
-        if not line.strip() or line.lstrip().startswith("#"):
+    for number, line in lines:
+        if line.lstrip().startswith("#"):
+            if name := _SENTENCE_ID.match(line):
+                sentence.name = name[1].strip()
             continue
         row = [column.strip() for column in line.strip().split("\t")]
         if len(row) != 10:
             raise FormatError(path, number, f"expected 10 tab-separated columns, found {len(row)}")
-        match = re.fullmatch(r"(\d+)(?:([-.])(\d+))?", row[_ID])
+        match = re.fullmatch(r"(\d{1,9})(?:([-.])(\d{1,9}))?", row[_ID])
         if match is None or not row[_FORM]:
             cause = "the word is empty" if match else f"{row[_ID]!r} is not a word number"
             raise FormatError(path, number, cause)
         if match[2] == ".":  # an empty node of the enhanced graph
             continue
-        if int(match[1]) == 1 and sentence.rows:
-            yield sentence
-            sentence = _Sentence()
         if int(match[1]) != len(sentence.rows) + 1:
             cause = f"expected word {len(sentence.rows) + 1}, found {row[_ID]}"
             raise FormatError(path, number, cause)
@@ -77,8 +93,7 @@ def _sentences(path: Path, options: ReadOptions) -> Iterator[_Sentence]:
         else:
             sentence.rows.append(row)
             sentence.lines.append(number)
-    if sentence.rows:
-        yield sentence
+    return sentence
 
 
 def _words(path: Path, options: ReadOptions, sentence: _Sentence) -> Doc:
@@ -121,7 +136,7 @@ def _arcs(path: Path, options: ReadOptions, sentence: _Sentence) -> list[Arc]:
         # Exports from brat name a head in another sentence by its annotation id, as in <T199>.
         if head == "_" or re.fullmatch(r"<.*>", head) or (options.partial and head == "0"):
             continue
-        if not head.isdecimal() or int(head) > len(sentence.rows):
+        if not head.isdecimal() or len(head) > 9 or int(head) > len(sentence.rows):
             cause = f"the head {head!r} is not a word of this {len(sentence.rows)}-word sentence"
             raise FormatError(path, number, cause)
         if head == "0":
@@ -136,17 +151,15 @@ def _arcs(path: Path, options: ReadOptions, sentence: _Sentence) -> list[Arc]:
 
 
 def write(docs: Iterable[Doc], path: Path) -> None:
-    count = 0
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for doc in docs:
-            if storage.has(doc, constituents.KIND) or doc.spans or doc.ents:
-                warn("CoNLL-U has no place for trees of phrases, mentions or relations; left out.")
+    with text_output(path) as file:
+        for name, doc in named(docs):
             nearest_last = sorted(get_arcs(doc), key=lambda arc: -abs(arc.head - arc.dependent))
             arcs = {arc.dependent: arc for arc in nearest_last}
-            for start, end in sentence_bounds(doc) if has_sentences(doc) else [(0, len(doc))]:
-                if lines := _sentence_lines(doc[start:end], arcs):
-                    count += 1
-                    file.write("\n".join([f"# sent_id = {count}", *lines, "", ""]))
+            bounds = sentence_bounds(doc) if has_sentences(doc) else [(0, len(doc))]
+            sentences = list(filter(None, (_sentence_lines(doc[a:b], arcs) for a, b in bounds)))
+            for number, lines in enumerate(sentences, start=1):
+                own = re.sub(r"\s", "_", name) + (f"-{number}" if len(sentences) > 1 else "")
+                file.write("\n".join([f"# sent_id = {own}", *lines, "", ""]))
 
 
 def _sentence_lines(sentence: Span, arcs: dict[int, Arc]) -> list[str]:

@@ -1,5 +1,6 @@
 """DocRED's JSON: a list of tokenised documents, with entities, relations and their evidence."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -11,20 +12,32 @@ from spacy.tokens import Doc, Span
 from ..errors import FormatError
 from ..relation import MENTIONS_KEY, Entity, Relation, set_relations
 from ..storage import set_doc_id
-from .records import parse_json, record_errors
+from .json_values import json_errors, record_errors
+from .records import Record
 from .source import ReadOptions, read_text
 
 OPENING = re.compile(r'\[\s*\{.*"(vertexSet|sents|labels)"\s*:\s*\[', re.S)
+_GAP = re.compile(r"[\s,]*")
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
-    records = parse_json(read_text(path, options.encoding), path)
-    if not isinstance(records, list):
+def split(path: Path, options: ReadOptions) -> Iterator[Record]:
+    text, decoder = read_text(path, options.encoding), json.JSONDecoder()
+    if not text.lstrip().startswith("["):
         raise FormatError(path, None, "expected a JSON list of documents")
-    for number, record in enumerate(records, start=1):
-        with record_errors(path, None, f"document {number}"):
-            doc = _build(record, options)
-        yield doc
+    end, line, counted, number = text.index("[") + 1, 1, 0, 0
+    while not text.startswith("]", start := _GAP.match(text, end).end()):  # type: ignore[union-attr]
+        line, counted, number = line + text.count("\n", counted, start), start, number + 1
+        with json_errors(path):
+            data, end = decoder.raw_decode(text, start)
+        yield Record(_build_record, path, line, end - start, data=(number, data))
+    if text[start + 1 :].strip():
+        raise FormatError(path, text.count("\n", 0, start) + 1, "text follows the list's end")
+
+
+def _build_record(record: Record, options: ReadOptions) -> list[Doc]:
+    number, data = record.data
+    with record_errors(record.path, record.line, f"document {number}"):
+        return [_build(data, options)]
 
 
 def _at(items: list, index: int, kind: str) -> Any:

@@ -8,26 +8,27 @@ from spacy.tokens import Doc
 
 from ..errors import FormatError
 from .pubtator import Abstract, build
+from .records import Record
 from .source import ReadOptions, read_lines
 
 _NAMES = ("abstracts.txt", "anns.txt", "labels.csv")
 LABEL = "GDA"
 
 
-def _files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     found = {path.name.lower().removesuffix(".gz"): path for path in folder.iterdir()}
     return [found[name] for name in _NAMES if name in found]
 
 
 def abstracts_of(path: Path) -> Path | None:
     """The `abstracts.txt` that stands for its folder, if this is one of a GDA folder's files."""
-    if path.name.lower().removesuffix(".gz") in _NAMES and len(files := _files(path.parent)) == 3:
+    if path.name.lower().removesuffix(".gz") in _NAMES and len(files := files_in(path.parent)) == 3:
         return files[0]
     return None
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
-    files = _files(path.parent)
+def split(path: Path, options: ReadOptions) -> Iterator[Record]:
+    files = files_in(path.parent)
     if len(files) < len(_NAMES):
         raise FormatError(path, None, f"a GDA folder needs all of {', '.join(_NAMES)}")
     texts, mentions, labels = files
@@ -44,9 +45,13 @@ def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
             elif len(columns) != 4 or not all(columns) or columns[3] not in ("0", "1"):
                 raise FormatError(file, number, "expected pmid,geneId,diseaseId and 0 or 1")
             elif columns[3] == "1":
-                abstracts[columns[0]].links.append((LABEL, columns[1], columns[2]))
+                abstracts[columns[0]].links[LABEL, columns[1], columns[2]] = 1.0
     for abstract in abstracts.values():
-        yield build(abstract, mentions, options)
+        yield Record(_build, mentions, None, len(abstract.body), data=abstract)
+
+
+def _build(record: Record, options: ReadOptions) -> Iterator[Doc]:
+    yield build(record.data, record.path, options)
 
 
 def _abstracts(path: Path, options: ReadOptions) -> dict[str, Abstract]:

@@ -7,28 +7,45 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..relation import Relation, set_relations
-from .records import parse_json, record_errors
-from .source import ReadOptions, read_lines
+from ..storage import set_doc_id
+from .json_values import parse_json, record_errors
+from .origin import Origin, set_origin
+from .records import Record, split_lines
+from .source import ReadOptions
 from .standoff import Mention, doc_with_mentions, offset_problem
 
-OPENING = re.compile(r'\{[^\n]*"text"\s*:')
 _NO_RELATION = re.compile(r"no[\W_]?rel(ation)?", re.I)
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Doc]:
-    for number, line in read_lines(path, options.encoding):
-        if line.strip():
-            with record_errors(path, number, "the example"):
-                task = parse_json(line, path, number)
-                doc = _build(task, options) if task.get("answer", "accept") == "accept" else None
-            if doc is None:
-                options.notes["rejected or ignored examples left out"] += 1
-            else:
-                yield doc
+def is_task(data: dict) -> bool:
+    """Whether a JSON object is in Prodigy's layout, and not in spaCy's."""
+    if "format_version" in data:
+        return False
+    answered = data.get("answer") in ("accept", "reject", "ignore")
+    linked = any("head_span" in link for link in data.get("relations") or ())
+    return answered or linked or isinstance(data.get("spans"), list)
+
+
+def split(path: Path, options: ReadOptions) -> Iterator[Record]:
+    return split_lines(path, options, _build_line)
+
+
+def _build_line(record: Record, options: ReadOptions) -> list[Doc]:
+    number, line = record.lines[0]
+    with record_errors(record.path, number, "the example"):
+        return docs_of(parse_json(line, record.path, number), options)
+
+
+def docs_of(task: dict, options: ReadOptions) -> list[Doc]:
+    if task.get("answer", "accept") == "accept":
+        return [_build(task, options)]
+    options.notes["rejected or ignored examples left out"] += 1
+    return []
 
 
 def _build(task: dict, options: ReadOptions) -> Doc:
-    text, mentions = task["text"], {}
+    text = task["text"]
+    mentions: dict[tuple[int, int], Mention] = {}
 
     def place(span: dict) -> tuple[int, int]:
         start, end = span["start"], span["end"]
@@ -50,4 +67,7 @@ def _build(task: dict, options: ReadOptions) -> Doc:
     options.notes["'no relation' labels left out"] += len(links) - len(kept)
     if "relations" in task:
         set_relations(doc, [Relation(named[a], named[b], label) for a, b, label in kept])
+    set_origin(doc, Origin(fields={"meta": task["meta"]} if "meta" in task else None))
+    if task.get("id") is not None:
+        set_doc_id(doc, str(task["id"]))
     return doc

@@ -8,25 +8,51 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..errors import StructError
+from ..errors import StructError, require_extra
 from ..runtime.bridge import get_shim
 from ..runtime.pipe import BUNDLED_FOLDER, TorchPipe
+
+BLANK = "blank:"
 
 
 def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED_FOLDER.glob("*/config.cfg"))
 
 
+def folder_of(name: str | Path) -> Path:
+    """Where a pipeline's files are."""
+    if name in bundled_names():
+        return BUNDLED_FOLDER / name
+    if isinstance(name, str) and name and spacy.util.is_package(name):
+        return spacy.util.get_package_path(name.replace("-", "_"))
+    if Path(name, "config.cfg").is_file():
+        return Path(name)
+    raise StructError(
+        f"'{name}' is not a pipeline folder, an installed pipeline or a bundled one "
+        f"({', '.join(bundled_names()) or 'none'})."
+    )
+
+
 def load(name: str | Path, **kwargs: Any) -> Language:
     """Load a bundled pipeline, an installed one or a folder, with the options of `spacy.load`."""
-    if name in bundled_names():
-        return spacy.load(BUNDLED_FOLDER / name, **kwargs)
-    if not (spacy.util.is_package(str(name)) or Path(name, "config.cfg").is_file()):
-        raise StructError(
-            f"'{name}' is not a pipeline folder, an installed pipeline or a bundled one "
-            f"({', '.join(bundled_names()) or 'none'})."
-        )
-    return spacy.load(name, **kwargs)
+    if str(name).startswith(BLANK):
+        try:
+            return spacy.blank(str(name).removeprefix(BLANK))
+        except ImportError as error:
+            raise StructError(f"spaCy can't load the language of '{name}': {error}") from None
+    folder = folder_of(name)
+    configs = [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]  # a package's is deeper
+    if any(b'"spacy-transformers.' in path.read_bytes() for path in configs[:1]):
+        require_extra("spacy_transformers", "transformers", f"The pipeline '{name}'")
+    try:
+        return spacy.load(folder if name in bundled_names() else name, **kwargs)
+    except StructError:
+        raise
+    except Exception as error:
+        if kwargs:  # the fault may be in those, and spaCy's own error says more
+            raise
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise StructError(f"Can't load '{name}', which may be damaged: {cause}") from error
 
 
 def expand(patterns: Iterable[str]) -> list[str]:

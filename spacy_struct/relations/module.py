@@ -126,7 +126,7 @@ class DualTierGraph(Module):
         layout = docs.layout
         owners, rows = map(self.tensor, layout.mention_words())
         mentions = segment_mean(words.index_select(0, rows), owners, len(layout.mention_entity))
-        if self.salience is not None:
+        if self.salience is not None and docs.mention_salience is not None:
             features = docs.mention_salience + SALIENCE_VALUES * np.arange(SALIENCE_FEATURES)
             mentions = mentions + self.salience(self.tensor(features))
         entities = segment_mean(

@@ -27,7 +27,7 @@ def salience(entities: list[Entity], sentences: np.ndarray, n_sentences: int) ->
     for kind in range(kinds.max() + 1):
         rivals = np.sort(-counts[kinds == kind])
         ranks[kinds == kind] = np.searchsorted(rivals, -counts[kinds == kind])
-    of_entities = [
+    of_entities: list = [
         sentences[firsts],
         n_sentences - 1 - sentences[firsts + counts - 1],
         np.searchsorted(_COUNT_EDGES, counts, side="right"),

@@ -6,6 +6,8 @@ entry points. That takes longer than all the rest for a short Doc, so one coder 
 
 from collections.abc import Iterable, Iterator
 
+from spacy.attrs import MORPH
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import Packer, Unpacker
@@ -27,6 +29,7 @@ def unpack_docs(data: bytes, vocab: Vocab) -> Iterator[Doc]:
     packed = DocBin().from_bytes(data)
     user_data, packed.user_data = packed.user_data, []
     unpacker = Unpacker(raw=False, use_list=False, max_buffer_size=_NO_LIMIT)
+    _keep_morphology(packed, vocab)
 
     def docs() -> Iterator[Doc]:
         for number, doc in enumerate(packed.get_docs(vocab)):
@@ -36,3 +39,13 @@ def unpack_docs(data: bytes, vocab: Vocab) -> Iterator[Doc]:
             yield doc
 
     return docs()
+
+
+def _keep_morphology(packed: DocBin, vocab: Vocab) -> None:
+    """A vocabulary keeps an analysis for good, but a memory zone would free its string."""
+    if MORPH in packed.attrs and vocab.in_memory_zone:  # type: ignore[attr-defined]
+        column = packed.attrs.index(MORPH)
+        keys = {key for tokens in packed.tokens for key in tokens[:, column].tolist()}
+        for string in packed.strings:
+            if string and get_string_id(string) in keys:
+                vocab.morphology.add(string)

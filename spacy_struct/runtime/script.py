@@ -1,10 +1,12 @@
 """The facts of the Tibetan script that more than one component needs."""
 
+import functools
 import itertools
 import re
 from collections.abc import Callable
+from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from ..storage import user_data
 
@@ -17,6 +19,7 @@ STAGE = ("._.", "spacy_struct.tokens", None, None)
 """The `user_data` key under which a Doc may say that its tokens are "syllables" or "words"."""
 
 _LETTER = re.compile(f"[{LETTERS}]")
+_TIBETAN_BLOCK = re.compile("[\u0f00-\u0fff]")
 _CLAUSE = re.compile(f"[{LETTERS}][{TSHEGS}]?[{SHADS}]|[{SHADS}][{LETTERS}]")
 _INNER_TSHEG = re.compile(f"[{TSHEGS}][{LETTERS}]")
 _FOLDS = str.maketrans(
@@ -29,6 +32,23 @@ _PLAIN_STOPS = str.maketrans("ཁགཆཇཐདཕབཚཛ", "ཀཀཅཅཏ�
 
 def has_tibetan(text: str) -> bool:
     return _LETTER.search(text) is not None
+
+
+@functools.cache
+def wylie_converter() -> Any:
+    import pyewts
+
+    return pyewts.pyewts()
+
+
+def to_wylie(token: Token) -> str:
+    """For display. Other scripts give nothing."""
+    if not _TIBETAN_BLOCK.search(token.text):
+        return ""
+    wylie = wylie_converter().toWylie(token.text).strip()
+    # An affix closes the syllable before it, and has no vowel of its own.
+    affixed = token.i and has_tibetan(token.nbor(-1).text_with_ws[-1])
+    return wylie[0] if affixed and wylie in ("sa", "ra") else wylie
 
 
 def fold_tibetan(text: str) -> str:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 from tokenizers import Tokenizer
 
-from ..errors import StructError
+from ..errors import StructError, require_extra
 from .batching import split_by_lengths
 from .lexicon import frequent, normal_form
 from .settings import Size, checked
@@ -75,13 +75,9 @@ def _forward(look_up: Lookup, model: Model, docs: Sequence[Doc], is_train: bool)
 
 
 def _init_pieces(model: Model, X: Any = None, Y: Any = None) -> None:
-    try:
-        from transformers import AutoModel, AutoTokenizer
-    except ImportError:
-        raise StructError(
-            'Reading an embedding table needs the "transformers" extra: '
-            'pip install ".[transformers]" in the spacy-struct folder.'
-        ) from None
+    require_extra("transformers", "transformers", "Reading an embedding table")
+    from transformers import AutoModel, AutoTokenizer
+
     source = model.attrs["source"]
     with torch.random.fork_rng(devices=[]):
         table = AutoModel.from_pretrained(source).get_input_embeddings().weight.detach().float()

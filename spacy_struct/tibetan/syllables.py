@@ -4,10 +4,9 @@ import functools
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from ..runtime.lexicon import normal_form
-from ..runtime.script import LETTERS, SHAD, TSHEGS
+from ..runtime.script import LETTERS, SHAD, TSHEGS, wylie_converter
 
 AFFIXES = {"འི": "'i", "ར": "r", "ས": "s", "འོ": "'o", "འང": "'ang", "འམ": "'am"}
 """The words that can start inside a syllable, with their Wylie spellings."""
@@ -29,13 +28,6 @@ _FOREIGN = re.compile(rf"\d+(?:[.,:]\d+)*|{_WORD}(?:['’]{_WORD})*|\S")
 Bounds = tuple[int, int]
 
 
-@functools.cache
-def _converter() -> Any:
-    import pyewts
-
-    return pyewts.pyewts()
-
-
 @functools.lru_cache(maxsize=100_000)
 def unicode_form(unit: str) -> str:
     """A unit as the model sees it. Every mark of punctuation counts as a shad."""
@@ -45,7 +37,7 @@ def unicode_form(unit: str) -> str:
 
 @functools.lru_cache(maxsize=100_000)
 def wylie_form(unit: str) -> str:
-    return unicode_form(_converter().toUnicode(re.sub("[’‘]", "'", unit)) or unit)
+    return unicode_form(wylie_converter().toUnicode(re.sub("[’‘]", "'", unit)) or unit)
 
 
 def unicode_units(text: str, is_known: Callable[[str], bool]) -> list[Bounds]:

@@ -64,7 +64,7 @@ def test_near_pairs_are_all_those_within_reach():
         if owners[i] != owners[j] and docs[owners[i]] == docs[owners[j]]
         if kinds[owners[i]] == 0 and abs(starts[i] - starts[j]) <= 9
     ]
-    assert (pairs[mentions.pair].T == [owners[mentions.head], owners[mentions.tail]]).all()
+    assert ([owners[mentions.head], owners[mentions.tail]] == pairs[mentions.pair].T).all()
 
 
 def test_a_pair_out_of_reach_is_a_miss():

@@ -1,0 +1,1 @@
+"""Running a pipeline over files: in one process, in several, or on Ray."""
