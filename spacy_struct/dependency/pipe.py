@@ -96,8 +96,14 @@ class ArcEagerPipe(TorchPipe):
         arcs = read_gold_arcs(examples, words, self.labels, self.unannotated_label)
         return Batch(docs, word_rows(docs), GoldParse(words, *arcs))
 
-    def predict(self, docs: Sequence[Doc]) -> list[Parse]:
+    def predict(self, docs: Sequence[Doc]) -> list[Parse | None]:
+        """A Tibetan model passes over other text that has a parse, so as to share a pipeline."""
         self.require_weights()
+        passed = [self._reader.reads_tibetan and _is_parsed_and_foreign(doc) for doc in docs]
+        parses = iter(self._parse([d for d, own in zip(docs, passed, strict=True) if not own]))
+        return [None if own else next(parses) for own in passed]
+
+    def _parse(self, docs: Sequence[Doc]) -> list[Parse]:
         self._require_words(
             docs,
             f'Use spacy_struct.load("bo_classical"), or nlp.add_pipe("tibetan_segmenter", '
@@ -118,9 +124,12 @@ class ArcEagerPipe(TorchPipe):
         parts = split_by_lengths(heads, lengths), split_by_lengths(labels, lengths)
         return list(zip(*parts, strict=True))
 
-    def set_annotations(self, docs: Sequence[Doc], parses: Sequence[Parse]) -> None:
+    def set_annotations(self, docs: Sequence[Doc], parses: Sequence[Parse | None]) -> None:
         names = np.array([*self.labels, UNSPECIFIED_LABEL, ROOT_LABEL], dtype=object)
-        for doc, (word_heads, word_labels) in zip(docs, parses, strict=True):
+        for doc, parse in zip(docs, parses, strict=True):
+            if parse is None:
+                continue
+            word_heads, word_labels = parse
             words = word_indices(doc)
             heads = _white_space_heads(doc, words)
             heads[words] = words[word_heads]
@@ -128,6 +137,10 @@ class ArcEagerPipe(TorchPipe):
             labels[words] = word_labels
             labels[heads == np.arange(len(doc))] = -1
             set_parse(doc, heads, names[labels])
+
+
+def _is_parsed_and_foreign(doc: Doc) -> bool:
+    return doc.has_annotation("DEP") and not any(has_tibetan(token.norm_) for token in doc)
 
 
 def _is_other_script(doc: Doc) -> bool:

@@ -17,9 +17,7 @@ def describe(doc: Doc) -> str:
     if has_relations(doc):
         parts.append(_relations(doc))
     if doc.has_annotation("DEP"):
-        rows = [
-            [str(t.i + 1), to_wylie(t), t.pos_, str(t.head.i + 1), t.dep_, t.text] for t in doc
-        ]
+        rows = [[str(t.i + 1), to_wylie(t), t.pos_, str(t.head.i + 1), t.dep_, t.text] for t in doc]
         # Terminals disagree on how wide Tibetan is, so it comes last.
         parts.append(
             "\n".join(_aligned([["#", "Wylie", "POS", "Head", "Relation", "Word"], *rows]))

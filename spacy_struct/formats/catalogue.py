@@ -52,9 +52,6 @@ class Format:
 
 FORMATS = {
     "spacy": Format((".spacy",), docbin.split, docbin.write),
-    "pubtator": Format(
-        (".pubtator", ".txt"), pubtator.split, pubtator.write, pubtator.OPENING, ("trees", "arcs")
-    ),
     "conllu": Format(
         (".conllu", ".conll"), conllu.split, conllu.write, conllu.OPENING, ("trees", *_LINKS)
     ),
@@ -67,12 +64,16 @@ FORMATS = {
     "docred": Format((".json",), docred.split, None, docred.OPENING),
     "gda": Format((".txt",), gda.split),
     "jsonl": Format((".jsonl", ".ndjson"), jsonl.split, jsonl.write, jsonl.OPENING),
+    "pubtator": Format(
+        (".pubtator", ".txt"), pubtator.split, pubtator.write, pubtator.OPENING, ("trees", "arcs")
+    ),
     "prodigy": Format((".jsonl",), prodigy.split),
     "text": Format((".txt", ".text"), text.split),
     "wikisplit": Format((".tsv",), text.split_wikisplit, None, text.WIKISPLIT_OPENING),
     "csv": Format((".csv",), None, table.write_csv),
     "graphml": Format((".graphml",), None, table.write_graphml),
 }
+"""Openings are tried in this order."""
 _SETTLED_BY_SUFFIX = ("spacy", "conllu", "penn", "brat", "pubtator", "jsonl")
 _SHARED_SUFFIXES = (".conll", ".txt")
 
