@@ -334,20 +334,29 @@ commands:
     outputs: [corpus/cdr/train-dev.spacy, training/chem-disease/mentions/model-last]
 
   - name: tune-chem-disease
-    help: "Train the relation model on the train set alone, so that dev can choose a threshold"
+    help: "Train the relation model on the train set and filled templates, so that dev can choose a threshold"
     script:
       - >-
+        python -m spacy_struct fill configs/chem_disease_templates.yml corpus/cdr/train.spacy
+        --count 750 -o corpus/cdr/filled.spacy
+      - python -m spacy_struct convert corpus/cdr/train.spacy corpus/cdr/filled.spacy -o corpus/cdr/tuning.spacy
+      - >-
         python -m spacy train configs/dhg.cfg -o training/chem-disease/tuning --gpu-id ${vars.gpu}
-        --paths.train corpus/cdr/train.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
-    deps: [configs/dhg.cfg, corpus/cdr/train.spacy, corpus/cdr/dev.spacy]
+        --paths.train corpus/cdr/tuning.spacy --paths.dev corpus/cdr/dev.spacy
+        --training.batcher.size 20 ${vars.overrides}
+    deps: [configs/dhg.cfg, configs/chem_disease_templates.yml, corpus/cdr/train.spacy, corpus/cdr/dev.spacy]
     outputs: [training/chem-disease/tuning/model-last]
 
   - name: train-chem-disease
     help: "Train it on train and dev, for as many epochs, and assemble the pipeline"
     script:
       - >-
+        python -m spacy_struct fill configs/chem_disease_templates.yml corpus/cdr/train-dev.spacy
+        --count 1500 -o corpus/cdr/filled.spacy
+      - python -m spacy_struct convert corpus/cdr/train-dev.spacy corpus/cdr/filled.spacy -o corpus/cdr/final.spacy
+      - >-
         python -m spacy train configs/dhg.cfg -o training/chem-disease/relations --gpu-id ${vars.gpu}
-        --paths.train corpus/cdr/train-dev.spacy --paths.dev corpus/cdr/dev.spacy
+        --paths.train corpus/cdr/final.spacy --paths.dev corpus/cdr/dev.spacy --training.batcher.size 20
         --training.optimizer.learn_rate.total_steps 1400 --training.eval_frequency 1400 ${vars.overrides}
       - >-
         python -m spacy_struct tune training/chem-disease/tuning/model-last corpus/cdr/dev.spacy
@@ -382,22 +391,30 @@ commands:
         -o spacy_struct/pretrained/en_chem_disease
 
   - name: train-dhg-transformer
-    help: "Fine-tune vars.encoder under the relation model on the train set, and tune the threshold on dev"
+    help: "Fine-tune vars.encoder under the relation model. A fifth of dev is kept back, to tune the threshold"
     script:
+      - python -m spacy_struct convert corpus/cdr/dev.spacy --take 1-400 -o corpus/cdr/dev-seen.spacy
+      - python -m spacy_struct convert corpus/cdr/dev.spacy --take 401-500 -o corpus/cdr/dev-kept.spacy
+      - >-
+        python -m spacy_struct fill configs/chem_disease_templates.yml corpus/cdr/train.spacy
+        --count 900 -o corpus/cdr/transformer-filled.spacy
+      - >-
+        python -m spacy_struct convert corpus/cdr/train.spacy corpus/cdr/dev-seen.spacy
+        corpus/cdr/transformer-filled.spacy -o corpus/cdr/transformer.spacy
       - >-
         python -m spacy train configs/dhg_transformer.cfg -o training/dhg-transformer --gpu-id ${vars.gpu}
-        --vars.encoder "${vars.encoder}"
-        --paths.train corpus/cdr/train.spacy --paths.dev corpus/cdr/dev.spacy ${vars.overrides}
+        --vars.encoder "${vars.encoder}" --training.batcher.size 8
+        --paths.train corpus/cdr/transformer.spacy --paths.dev corpus/cdr/dev-kept.spacy ${vars.overrides}
       - >-
-        python -m spacy_struct tune training/dhg-transformer/model-last corpus/cdr/dev.spacy
+        python -m spacy_struct tune training/dhg-transformer/model-last corpus/cdr/dev-kept.spacy
         -o training/dhg-transformer/tuned
 
   - name: evaluate-dhg-transformer
-    help: "Score its relations, given gold mentions"
+    help: "Score its relations on CDR's test set, given gold mentions"
     script:
       - >-
-        python -m spacy_struct evaluate training/dhg-transformer/tuned corpus/cdr/${vars.split}.spacy
-        -o metrics/dhg-transformer-${vars.split}.json --gpu-id ${vars.gpu}
+        python -m spacy_struct evaluate training/dhg-transformer/tuned corpus/cdr/test.spacy
+        -o metrics/dhg-transformer.json --gpu-id ${vars.gpu}
 
   - name: parse-cdr
     help: "Add the dependency parses of vars.english, for the WWD edges"
