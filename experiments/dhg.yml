@@ -2,13 +2,15 @@
 config: configs/dhg_lstm.cfg
 prefix: components.dhg_relations.model
 score: rel_f
-seeds: [1, 2]
+seeds: [1]
+control_seeds: [1, 2, 3, 4]
 timed: false
 settings:
   corpora.train.given: [words, parse, mentions]
   components.dhg_relations.threshold: 0.3
-  training.optimizer.learn_rate.total_steps: 300
-  training.eval_frequency: 300
+  training.optimizer.learn_rate.total_steps: 250
+  training.eval_frequency: 250
+  corpora.dev.limit: 10
 rows:
   whole model: {}
   no context encoder: {lstm_depth: 0}

@@ -47,7 +47,8 @@ def experiment(
             }
             settings |= spec.get("settings", {})
             settings |= {"paths.train": str(train), "paths.dev": str(dev)}
-            seeds = [{"system.seed": seed} for seed in spec.get("seeds", ())] or [{}]
+            numbers = (column not in tables and spec.get("control_seeds")) or spec.get("seeds", ())
+            seeds = [{"system.seed": seed} for seed in numbers] or [{}]
             runs = [_run(spec, settings | seed, output, gpu_id) for seed in seeds]
             result = {key: mean(run[key] for run in runs) for key in runs[0]}
             if len(runs) > 1:
@@ -77,7 +78,9 @@ def _run(spec: dict[str, Any], settings: dict[str, Any], output: Path, gpu_id: i
         record.write_text(json.dumps(time.perf_counter() - start))
     nlp, score = spacy.load(folder / "model-last"), spec["score"]
     filled = nlp.config.interpolate()
-    (corpus,) = spacy.util.resolve_dot_names(filled, [filled["training"]["dev_corpus"]])
+    dev = filled["training"]["dev_corpus"]
+    spacy.util.dot_to_object(filled, dev).pop("limit", None)  # that one is for training's own log
+    (corpus,) = spacy.util.resolve_dot_names(filled, [dev])
     if not spec.get("timed", True):
         return {score: nlp.evaluate(corpus(nlp))[score]}
     rounds = [nlp.evaluate(corpus(nlp)) for _ in range(3)]
