@@ -45,7 +45,7 @@ workflows:
     - label-trees
     - train-trees
     - package-trees
-  trees-ablation: [train-trees-ablation, compare-trees]
+  trees-ablation: [convert-trees, sample-trees, train-trees-ablation, compare-trees]
   trees-paper: [score-treebank, score-entity-types]
   diora: [convert-diora, train-diora, evaluate-diora, package-diora]
   dhg: [convert-dhg, train-dhg, evaluate-dhg, package-dhg]
@@ -178,6 +178,13 @@ commands:
         python -m spacy_struct evaluate training/trees/distilled/model-last corpus/trees/craft-${vars.split}.spacy
         --no-similarity -o metrics/trees-craft-${vars.split}.json --gpu-id ${vars.gpu}
 
+  - name: evaluate-trees-grammars
+    help: "Score the grammars that it learned from, and their vote, on vars.treebank"
+    script:
+      - >-
+        python -m spacy_struct evaluate "training/trees/voters/grammar/*/*/model-last" "${vars.treebank}"
+        --no-similarity -o metrics/trees-grammar.json --gpu-id ${vars.gpu}
+
   - name: package-trees
     help: "Build an installable wheel in packages/"
     script:
@@ -193,7 +200,7 @@ commands:
         -o spacy_struct/pretrained/en_trees
 
   - name: train-trees-ablation
-    help: "After the trees workflow: train the paper's model, and ours without each prior, three times each"
+    help: "Train the paper's model, and ours with no prior, one and both, three times each"
     script:
       - >-
         python -m spacy_struct ensemble configs/diora_paper.cfg -o training/trees/ablation/paper
@@ -209,6 +216,10 @@ commands:
         python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/ablation/punctuation
         --jobs ${vars.jobs} --gpu-id ${vars.gpu} --vars.branching none
         --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
+      - >-
+        python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/ablation/branching
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
 
   - name: compare-trees
     help: "Score each stage on vars.treebank"
@@ -223,11 +234,8 @@ commands:
         python -m spacy_struct evaluate "training/trees/ablation/punctuation/*/model-last" "${vars.treebank}"
         --no-similarity -o metrics/trees-punctuation.json --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_struct evaluate "training/trees/voters/diora/*/model-last" "${vars.treebank}"
+        python -m spacy_struct evaluate "training/trees/ablation/branching/*/model-last" "${vars.treebank}"
         --no-similarity -o metrics/trees-branching.json --gpu-id ${vars.gpu}
-      - >-
-        python -m spacy_struct evaluate "training/trees/voters/grammar/*/*/model-last" "${vars.treebank}"
-        --no-similarity -o metrics/trees-grammar.json --gpu-id ${vars.gpu}
       - >-
         python -m spacy_struct evaluate "${vars.parser}" "${vars.treebank}"
         --no-similarity -o metrics/trees-distilled.json --gpu-id ${vars.gpu}
