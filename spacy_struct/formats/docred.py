@@ -77,6 +77,6 @@ def _build(record: dict, options: ReadOptions) -> Doc:
             for label in record["labels"]
         ]
         set_relations(doc, relations)
-    if "title" in record:
+    if record.get("title"):
         set_doc_id(doc, str(record["title"]))
     return doc

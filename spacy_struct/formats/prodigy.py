@@ -15,13 +15,14 @@ from .source import ReadOptions
 from .standoff import Mention, doc_with_mentions, offset_problem
 
 _NO_RELATION = re.compile(r"no[\W_]?rel(ation)?", re.I)
+_ANSWERS = ("accept", "reject", "ignore")
 
 
 def is_task(data: dict) -> bool:
     """Whether a JSON object is in Prodigy's layout, and not in spaCy's."""
     if "format_version" in data:
         return False
-    answered = data.get("answer") in ("accept", "reject", "ignore")
+    answered = data.get("answer") in _ANSWERS
     linked = any("head_span" in link for link in data.get("relations") or ())
     return answered or linked or isinstance(data.get("spans"), list)
 
@@ -37,7 +38,10 @@ def _build_line(record: Record, options: ReadOptions) -> list[Doc]:
 
 
 def docs_of(task: dict, options: ReadOptions) -> list[Doc]:
-    if task.get("answer", "accept") == "accept":
+    answer = str(task.get("answer", "accept")).strip().lower()
+    if answer not in _ANSWERS:
+        raise ValueError(f"its answer is {answer[:40]!r}, and not one of {', '.join(_ANSWERS)}")
+    if answer == "accept":
         return [_build(task, options)]
     options.notes["rejected or ignored examples left out"] += 1
     return []

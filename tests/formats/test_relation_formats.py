@@ -145,3 +145,14 @@ def test_cdr_is_the_same_in_bioc_and_pubtator(en):
         ]
 
     assert contents("BioC.xml") == contents("PubTator.txt.gz")
+
+
+def test_an_unknown_prodigy_answer_is_an_error_and_not_a_rejection(tmp_path):
+    path = tmp_path / "a.jsonl"
+    answers = ("Accept ", "reject", "yes")
+    lines = [json.dumps({"text": TEXT, "spans": [], "answer": answer}) for answer in answers]
+    path.write_text("\n".join(lines[:2]))
+    assert len(read(path)) == 1
+    path.write_text("\n".join(lines))
+    with pytest.raises(FormatError, match="line 3.*answer is 'yes'"):
+        read(path)

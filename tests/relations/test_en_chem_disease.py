@@ -15,7 +15,7 @@ from spacy_struct.formats.corpus import create_corpus_v1, make_example, make_inp
 from spacy_struct.relations.scorer import score_relations
 
 ABSTRACT = (
-    "Seizures after an overdose of isoniazid. A woman with tuberculosis took isoniazid (ISZ). "
+    "Seizures after high doses of isoniazid. A woman with tuberculosis took isoniazid (ISZ). "
     "Two hours after ISZ, she had seizures."
 )
 
