@@ -8,6 +8,7 @@ import typer
 
 from ..errors import StructError
 from .options import Encoding, GpuId, Partial, PunctuationPrior, SourceFormat
+from .tables import format_table
 
 
 def evaluate(
@@ -77,6 +78,6 @@ def evaluate(
     tables = runs[0] if len(runs) == 1 else summarise(runs, parses, examples, punctuation_prior)
     print(f"{len(examples):,} documents. Gold inputs: {', '.join(layers) or 'none'}.")
     for title, rows in tables.items():
-        print(f"\n{report.format_table(title, rows)}")
+        print(f"\n{format_table(title, rows)}")
     if output:
         write_text(output, json.dumps(tables, indent=2))

@@ -12,6 +12,7 @@ import typer
 
 from ..errors import FormatError
 from .options import GpuId
+from .tables import format_table
 
 _KEYS = ("config", "prefix", "score", "rows", "columns")
 
@@ -31,8 +32,6 @@ def experiment(
     """
     import srsly
     from spacy.cli._util import setup_gpu
-
-    from .report import format_table
 
     spec = srsly.read_yaml(plan)
     if not isinstance(spec, dict) or any(key not in spec for key in _KEYS):

@@ -8,7 +8,8 @@ from spacy.training import Example
 from ..constituency.priors import Priors
 from ..constituency.scorer import score_trees
 from ..constituency.voting import vote_on_trees
-from .report import Tables, tree_row
+from .report import tree_row
+from .tables import Tables
 
 
 def summarise(
