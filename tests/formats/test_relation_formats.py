@@ -154,5 +154,5 @@ def test_an_unknown_prodigy_answer_is_an_error_and_not_a_rejection(tmp_path):
     path.write_text("\n".join(lines[:2]))
     assert len(read(path)) == 1
     path.write_text("\n".join(lines))
-    with pytest.raises(FormatError, match="line 3.*answer is 'yes'"):
+    with pytest.raises(FormatError, match=r"line 3.*answer is 'yes'"):
         read(path)
