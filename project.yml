@@ -365,7 +365,7 @@ commands:
       - >-
         python -m spacy train configs/dhg.cfg -o training/chem-disease/relations --gpu-id ${vars.gpu}
         --paths.train corpus/cdr/final.spacy --paths.dev corpus/cdr/dev.spacy --training.batcher.size 20
-        --training.optimizer.learn_rate.total_steps 1400 --training.eval_frequency 1400 ${vars.overrides}
+        --training.optimizer.learn_rate.total_steps 1400 ${vars.overrides}
       - >-
         python -m spacy_struct tune training/chem-disease/tuning/model-last corpus/cdr/dev.spacy
         --apply-to training/chem-disease/relations/model-last -o training/chem-disease/relations/tuned

@@ -76,11 +76,15 @@ def _forward(look_up: Lookup, model: Model, docs: Sequence[Doc], is_train: bool)
 
 def _init_pieces(model: Model, X: Any = None, Y: Any = None) -> None:
     require_extra("transformers", "transformers", "Reading an embedding table")
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
-    source = model.attrs["source"]
-    with torch.random.fork_rng(devices=[]):
-        table = AutoModel.from_pretrained(source).get_input_embeddings().weight.detach().float()
+    source, verbosity = model.attrs["source"], logging.get_verbosity()
+    logging.set_verbosity_error()  # or it lists each weight of the model's unused heads
+    try:
+        with torch.random.fork_rng(devices=[]):
+            table = AutoModel.from_pretrained(source).get_input_embeddings().weight.detach().float()
+    finally:
+        logging.set_verbosity(verbosity)
     table = table - table.mean(dim=0)
     if model.attrs["width"] < table.shape[1]:
         _, axes = torch.linalg.eigh(table.T @ table)

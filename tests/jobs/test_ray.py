@@ -12,6 +12,7 @@ from helpers import EXAMPLES
 
 from spacy_struct import formats
 from spacy_struct.errors import StructError
+from spacy_struct.jobs.cluster import LOCAL, _connected
 from spacy_struct.jobs.local import parse_files
 from spacy_struct.jobs.parser import Job, parser_for
 from spacy_struct.jobs.shards import claim_folder, plan_shards, write_shard
@@ -81,3 +82,13 @@ def test_a_killed_worker_and_a_rerun(tmp_path):
     assert "19 shards kept" in report and " 1 shards written" in report
     assert joined(shards) == expected
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
+
+
+def test_a_running_ray_by_its_address_and_one_joined_file(tmp_path):
+    files, output = make_corpus(tmp_path / "in", 25), tmp_path / "out.jsonl"
+    command = [sys.executable, "-m", "spacy_struct", "parse", "blank:en", *files, "-o", output]
+    command += ["--shard-size", "2", "--batch-size", "2", "--ray"]
+    with _connected(LOCAL, 1) as ray:
+        subprocess.run([*command, ray.get_runtime_context().gcs_address], check=True, timeout=200)
+    assert output.read_bytes() == in_one_process(Job("blank:en"), files, tmp_path / "one.jsonl")
+    assert sorted(os.listdir(tmp_path)) == ["in", "one.jsonl", "out.jsonl"]
