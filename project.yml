@@ -204,7 +204,7 @@ commands:
     script:
       - >-
         python -m spacy_struct ensemble configs/diora_paper.cfg -o training/trees/ablation/paper
-        --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu} --training.max_steps 400
         --paths.train corpus/trees/short.spacy --paths.dev corpus/trees/short.spacy ${vars.overrides}
       - >-
         python -m spacy_struct ensemble configs/trees_diora.cfg -o training/trees/ablation/plain
