@@ -457,6 +457,7 @@ commands:
       - >-
         python -m spacy train configs/dhg.cfg -o training/redocred --gpu-id ${vars.gpu}
         --corpora.train.given '["words","sentences","mentions"]' --training.dropout 0.2
+        --training.optimizer.learn_rate.total_steps 500
         --paths.train corpus/redocred/train.spacy --paths.dev corpus/redocred/dev.spacy ${vars.overrides}
       - python -m spacy_struct tune training/redocred/model-last corpus/redocred/dev.spacy -o training/redocred/tuned
 
@@ -487,6 +488,7 @@ commands:
       - >-
         python -m spacy train configs/dhg.cfg -o training/prodigy --gpu-id ${vars.gpu}
         --components.dhg_relations.symmetric '["Binds"]' --components.dhg_relations.model.excerpts 0
+        --training.optimizer.learn_rate.total_steps 300
         --paths.train corpus/prodigy/train.spacy --paths.dev corpus/prodigy/dev.spacy ${vars.overrides}
       - python -m spacy_struct tune training/prodigy/model-last corpus/prodigy/dev.spacy -o training/prodigy/tuned
 
