@@ -1,3 +1,4 @@
+import os
 import sys
 import warnings
 
@@ -13,6 +14,7 @@ from spacy_struct.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 torch.set_num_threads(1)  # the models here are tiny, and threads only slow them down
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # in the commands that the tests start, too
 spacy_struct.register_extensions()
 
 
