@@ -29,6 +29,8 @@ from ..tibetan.tokenizer import SyllableTokenizer
 from .tables import Rows, Tables
 
 _PRF = {"p": "P", "r": "R", "f": "F1"}
+_MOST_BASELINE_LABELS = 10
+"""With more, giving every pair every label scores next to nothing, and takes minutes."""
 _MAKES = {
     "tags": "token.pos",
     "morphology": "token.morph",
@@ -144,6 +146,8 @@ def _relation_tables(
         "every pair": partial(pairs, same_sentence=False),
         "same sentence": partial(pairs, same_sentence=True),
     }
+    if len(pipe.labels) > _MOST_BASELINE_LABELS:
+        systems = {"model": None}
     columns = {**_PRF, "intra_f": "Intra F1", "inter_f": "Inter F1"}
     score = partial(score_relations, examples, spans_key=pipe.spans_key, symmetric=pipe.symmetric)
     scores = {name: score(baseline=baseline) for name, baseline in systems.items()}
