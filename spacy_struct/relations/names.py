@@ -17,7 +17,7 @@ _RELIABLE_SHARE = 0.8
 _SHORT_FORM = 4
 
 
-@functools.lru_cache(maxsize=100_000)
+@functools.lru_cache(maxsize=20_000)
 def _parts(text: str) -> tuple[str, ...]:
     """Letters and digits, folding case, plurals and British spellings. Short forms keep case."""
     parts = []

@@ -101,7 +101,7 @@ def _tokenizer(definition: str) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-@functools.lru_cache(maxsize=200_000)
+@functools.lru_cache(maxsize=20_000)
 def _pieces(tokenizer: Any, word: str) -> list[int]:
     # The space makes byte-level tokenizers choose word-initial pieces.
     return list(tokenizer.encode(" " + word, add_special_tokens=False).ids)
