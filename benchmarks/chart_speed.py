@@ -139,7 +139,7 @@ def compare(args: argparse.Namespace, composition: str) -> None:
             f"{1000 * t:9,.0f} ms{ratio:6.1f} x"
             for t, ratio in zip(taken, best[0] / taken, strict=True)
         )
-        print(f"{system:18}{''.join(cells)}{peak:9,.0f} MB{peak / memory[0]:8.2f}")
+        print(f"{system:18}{''.join(cells)}{peak:9,.0f} MB{peak / max(1, memory[0]):8.2f}")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ documents, made by joining abstracts.
 
 import argparse
 from functools import partial
-from itertools import cycle
+from itertools import accumulate, cycle
 
 import spacy
 import torch
@@ -36,7 +36,8 @@ def read(pipeline: str, path: str) -> tuple[Language, list[Doc]]:
 def measure_long(pipeline: str, path: str, tokens: int, entities: int) -> str:
     """Ids are dealt out afresh, so that the document has just that many entities."""
     nlp, gold = read(pipeline, path)
-    (doc,) = inputs(nlp, gold[: tokens * len(gold) // sum(map(len, gold)) + 1], len(gold))
+    count = 1 + sum(total < tokens for total in accumulate(map(len, gold)))
+    (doc,) = inputs(nlp, gold[:count], count)
     mentions, ids = list(doc.spans["mentions"]), {}
     numbers = {mention.label_: cycle(range(entities // 2)) for mention in mentions}
     for mention in mentions:

@@ -33,14 +33,16 @@ def load(pipeline: str, use_chart: bool) -> Language:
     )
 
 
-def compare(pipeline: str, peer: Language, gold: list[Doc], rounds: int, batch_size: int) -> None:
+def compare(args: argparse.Namespace, peer: Language, gold: list[Doc], batch_size: int) -> None:
     def inputs(owner: Language) -> list[Doc]:
         return [make_input(owner, doc, ["words", "sentences"]) for doc in gold]
 
-    owners = {PEER: peer, "fast parser": load(pipeline, False), "full chart": load(pipeline, True)}
+    owners = {PEER: peer, "fast parser": load(args.pipeline, False)}
+    if args.chart:
+        owners["full chart"] = load(args.pipeline, True)
     systems = {name: (nlp.pipe, partial(inputs, nlp)) for name, nlp in owners.items()}
     print(f"In batches of {batch_size} sentences")
-    race(systems, sum(map(len, gold)), rounds, batch_size)
+    race(systems, sum(map(len, gold)), args.rounds, batch_size)
 
 
 def measure_one(pipeline: str, use_chart: bool, words: list[str]) -> tuple[float, float]:
@@ -73,12 +75,13 @@ def main() -> None:
     parser.add_argument("--pipeline", default="en_trees")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--search", type=int, default=0, metavar="SENTENCES")
+    parser.add_argument("--chart", action="store_true", help="also race the full chart")
     args = parser.parse_args()
     gold = list(formats.read([args.sentences], formats.ReadOptions(spacy.blank("en"))))
     peer = train_peer("en", args.train, 1500)
-    for batch_size in (64, 1000):
-        compare(args.pipeline, peer, gold, args.rounds, batch_size)
-    for use_chart, count in [(False, 5000), (False, 20_000), (True, 5000), (True, 20_000)]:
+    for batch_size in (1000, 64):
+        compare(args, peer, gold, batch_size)
+    for use_chart, count in [(False, 5000), (True, 5000), (False, 20_000), (True, 20_000)]:
         words = list(islice(cycle(token.text for doc in gold for token in doc), count))
         taken, megabytes = in_new_process(measure_one, args.pipeline, use_chart, words)
         name = "full chart" if use_chart else "fast parser"
