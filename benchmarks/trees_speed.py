@@ -3,9 +3,9 @@
     python benchmarks/trees_speed.py EWT/en_ewt-ud-train.conllu corpus/trees/gum-test.spacy
 
 The peer is trained briefly on the first file. All systems are timed in turn on the second file's
-words, and each keeps its best round. The next table shows how time and memory grow with one long
-"sentence". With --search, the last line is for an index of that many sentences, which are the
-second file's, repeated.
+words, and each keeps its best round; --chart adds the full chart to them. The next table shows how
+time and memory grow with one long "sentence". With --search, the last line is for an index of that
+many sentences, which are the second file's, repeated.
 """
 
 import argparse
