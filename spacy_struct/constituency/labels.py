@@ -2,14 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
 import torch
 from spacy.tokens import Doc, Span
+from torch.nn.functional import normalize
 
 from ..constituents import Node
 from ..errors import StructError
 from .marked import marked_phrase
 from .phrases import PhraseCharts
+
+# Of the outside vector, beside the inside one. With more, an example that is given alone, and so
+# has a sentence's outside, attracts only sentences.
+_CONTEXT_WEIGHT = 0.3
+
+
+def _nearest(phrases: torch.Tensor, examples: torch.Tensor) -> list[int]:
+    """By cosine, once what all the examples share is taken away."""
+    weights = torch.tensor([1, _CONTEXT_WEIGHT]).repeat_interleave(examples.shape[1] // 2)
+    phrases, examples = ((own - examples.mean(dim=0)) * weights for own in (phrases, examples))
+    return (phrases @ normalize(examples, dim=1).T).argmax(dim=1).tolist()
 
 
 class Labeller:
@@ -51,8 +62,6 @@ class Labeller:
             return
         known = self._example_vectors(docs[0])
         vectors = torch.from_numpy(self.charts.encode_phrases(phrases))
-        inside = slice(known.shape[1] // 2)
-        nearest: np.ndarray = (vectors[:, inside] @ known[:, inside].T).argmax(dim=1).numpy()
-        for (nodes, index), example in zip(places, nearest.tolist(), strict=True):
+        for (nodes, index), example in zip(places, _nearest(vectors, known), strict=True):
             start, end, _, score = nodes[index]
             nodes[index] = start, end, self.labels[example], score

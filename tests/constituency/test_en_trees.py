@@ -194,3 +194,23 @@ def test_beats_the_baselines_on_gum(nlp):
     assert (
         nlp.evaluate([make_example(nlp, d, ["words", "sentences"]) for d in docs])["tree_f"] > 0.62
     )
+
+
+def test_a_few_examples_label_most_of_gum():
+    examples = {
+        "NP": ["[A young teacher] came.", "We saw [the dog].", "She met [John Smith]."],
+        "VP": ["She [bought a book].", "They [went to the shop].", "We want [to leave early]."],
+        "PP": ["It fell [on the floor].", "He spoke [to his brother].", "They left [in June]."],
+        "S": ["The boy kicked the ball.", "I think [she has gone home]."],
+    }
+    nlp = parser(label_examples=examples)
+    gold = read(corpus("gum/const") / "GUM_interview_*", nlp)[::2]
+    inputs = (make_example(nlp, doc, ["words", "sentences"]).predicted for doc in gold)
+    right = []
+    for truth, doc in zip(gold, nlp.pipe(inputs), strict=True):
+        for node in doc._.tree.children[0].walk():
+            labels = set(truth[node.span.start : node.span.end]._.labels) & set(examples)
+            if labels and len(node.span) > 1:
+                right.append(node.label in labels)
+    assert len(right) > 1000
+    assert sum(right) / len(right) > 0.74
