@@ -14,7 +14,7 @@ UPOS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-_CACHE_SIZE = 200_000
+_CACHE_SIZE = 20_000
 
 
 def normal_form(text: str) -> str:
