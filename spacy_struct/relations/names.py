@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from spacy.tokens import Doc, Span
 
 from ..relation import linked_id
+from ..runtime.lexicon import CACHED_WORDS
 
 Row = tuple[str, str, list[str], bool]
 """A name's key, its type, its ids, and whether it is a mention wherever it stands."""
@@ -17,7 +18,7 @@ _RELIABLE_SHARE = 0.8
 _SHORT_FORM = 4
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def _parts(text: str) -> tuple[str, ...]:
     """Letters and digits, folding case, plurals and British spellings. Short forms keep case."""
     parts = []

@@ -14,7 +14,8 @@ UPOS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-_CACHE_SIZE = 20_000
+CACHED_WORDS = 20_000
+"""The size of a cache keyed by words. A larger one makes memory climb through a long run."""
 
 
 def normal_form(text: str) -> str:
@@ -44,7 +45,7 @@ class Lexicon:
         if rows is None:
             rows = [self._rows.get(feature, 0) for feature in self._describe(text)[: self._width]]
             rows += [0] * (self._width - len(rows))
-            if len(self._cache) > _CACHE_SIZE:
+            if len(self._cache) > CACHED_WORDS:
                 self._cache = {}
             self._cache[text] = rows
         return rows

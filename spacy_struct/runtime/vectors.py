@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from ..errors import StructError, require_extra
 from .batching import split_by_lengths
-from .lexicon import frequent, normal_form
+from .lexicon import CACHED_WORDS, frequent, normal_form
 from .settings import Size, checked
 
 Lookup = Callable[[Model, list[str], Doc], np.ndarray]
@@ -101,7 +101,7 @@ def _tokenizer(definition: str) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def _pieces(tokenizer: Any, word: str) -> list[int]:
     # The space makes byte-level tokenizers choose word-initial pieces.
     return list(tokenizer.encode(" " + word, add_special_tokens=False).ids)

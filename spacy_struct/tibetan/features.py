@@ -10,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..runtime.batching import best_cuts
-from ..runtime.lexicon import Lexicon, frequent
+from ..runtime.lexicon import CACHED_WORDS, Lexicon, frequent
 from ..runtime.script import SHAD
 from .module import UNKNOWN, Labels, Syllables
 from .syllables import (
@@ -27,7 +27,7 @@ from .syllables import (
 MAX_STRETCH = 64
 _WYLIE_TSHEG = re.compile(f" |{BREAK}")
 _LINE_BREAK = re.compile(BREAK)
-_affix_of = functools.lru_cache(maxsize=20_000)(affix_of)
+_affix_of = functools.lru_cache(maxsize=CACHED_WORDS)(affix_of)
 
 
 class Text(NamedTuple):
@@ -52,7 +52,7 @@ def describe_syllable(form: str) -> list[str]:
     return [f"={form}", f"~{stem}", f"<{form[:2]}", f"1{form[-1:]}", f"2{form[-2:]}", kind]
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def _stem(form: str) -> str:
     return form.removesuffix(_affix_of(form))
 

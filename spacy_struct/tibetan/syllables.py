@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from ..runtime.lexicon import normal_form
+from ..runtime.lexicon import CACHED_WORDS, normal_form
 from ..runtime.script import LETTERS, SHAD, TSHEGS, wylie_converter
 
 AFFIXES = {"འི": "'i", "ར": "r", "ས": "s", "འོ": "'o", "འང": "'ang", "འམ": "'am"}
@@ -28,14 +28,14 @@ _FOREIGN = re.compile(rf"\d+(?:[.,:]\d+)*|{_WORD}(?:['’]{_WORD})*|\S")
 Bounds = tuple[int, int]
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def unicode_form(unit: str) -> str:
     """A unit as the model sees it. Every mark of punctuation counts as a shad."""
     form = normal_form(re.sub("[\u200b-\u200d\u00ad]", "", unit))
     return form if unicodedata.category(form[0])[0] in "LMN" else SHAD
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def wylie_form(unit: str) -> str:
     return unicode_form(wylie_converter().toUnicode(re.sub("[’‘]", "'", unit)) or unit)
 
